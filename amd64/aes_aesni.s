@@ -33,108 +33,108 @@
 qk_aes128_expand_aesni:
 	.cfi_startproc
 	endbr64
-	vmovdqu (%rsi), %xmm0                       /* round_key = mem128[key]  (amd64.qi:expand_key+2) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[schedule] = round_key  (amd64.qi:expand_key+3) */
+	vmovdqu (%rsi), %xmm0                       /* round_key = mem128[key]  (amd64-key.qi:expand_key+2) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[schedule] = round_key  (amd64-key.qi:expand_key+3) */
 
 /* Round key 1 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+0(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 0])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 16(%rdi)                     /* mem128[schedule + 16] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 2 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+16(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 16])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[schedule + 32] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 3 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+32(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 32])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 48(%rdi)                     /* mem128[schedule + 48] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 4 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+48(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 48])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 64(%rdi)                     /* mem128[schedule + 64] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 5 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+64(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 64])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[schedule + 80] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 6 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+80(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 80])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 96(%rdi)                     /* mem128[schedule + 96] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 7 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+96(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 96])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 112(%rdi)                    /* mem128[schedule + 112] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 8 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+112(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 112])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[schedule + 128] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 9 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+128(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 128])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 144(%rdi)                    /* mem128[schedule + 144] = round_key  (amd64-key.qi:expand_key+13) */
 
 /* Round key 10 */
-	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64.qi:expand_key+6) */
-	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64.qi:expand_key+7) */
-	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64.qi:expand_key+9) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64.qi:expand_key+10) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64.qi:expand_key+12) */
-	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64.qi:expand_key+13) */
+	vpshufb .Llast_word_rotated(%rip), %xmm0, %xmm1 /* word = shuffle bytes of round_key by mem128[last_word_rotated]  (amd64-key.qi:expand_key+6) */
+	vaesenclast .Lround_constants+144(%rip), %xmm1, %xmm1 /* word = aes_last_round(word, mem128[round_constants + 144])  (amd64-key.qi:expand_key+7) */
+	vpslldq $4, %xmm0, %xmm2                    /* earlier = round_key << 32  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpslldq $8, %xmm0, %xmm2                    /* earlier = round_key << 64  (amd64-key.qi:expand_key+9) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* round_key ^= earlier  (amd64-key.qi:expand_key+10) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* round_key ^= word  (amd64-key.qi:expand_key+12) */
+	vmovdqu %xmm0, 160(%rdi)                    /* mem128[schedule + 160] = round_key  (amd64-key.qi:expand_key+13) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (aesni.q:qk_aes128_expand_aesni+3) */
@@ -569,17 +569,6 @@ qk_aes128_xor_aesni:
 	.cfi_endproc
 	.size qk_aes128_xor_aesni, . - qk_aes128_xor_aesni
 
-	.section .rodata.count_swap, "a", %progbits
-	.p2align 5
-.Lcount_swap:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
-	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
-
-	.section .rodata.count_step, "a", %progbits
-	.p2align 5
-.Lcount_step:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000001, 0x00000000, 0x00000000, 0x00000000, 0x00000001
-
 	.section .rodata.last_word_rotated, "a", %progbits
 	.p2align 5
 .Llast_word_rotated:
@@ -593,6 +582,17 @@ qk_aes128_xor_aesni:
 	.long 0x00000010, 0x00000010, 0x00000010, 0x00000010, 0x00000020, 0x00000020, 0x00000020, 0x00000020
 	.long 0x00000040, 0x00000040, 0x00000040, 0x00000040, 0x00000080, 0x00000080, 0x00000080, 0x00000080
 	.long 0x0000001b, 0x0000001b, 0x0000001b, 0x0000001b, 0x00000036, 0x00000036, 0x00000036, 0x00000036
+
+	.section .rodata.count_swap, "a", %progbits
+	.p2align 5
+.Lcount_swap:
+	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
+	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
+
+	.section .rodata.count_step, "a", %progbits
+	.p2align 5
+.Lcount_step:
+	.long 0x00000000, 0x00000000, 0x00000000, 0x00000001, 0x00000000, 0x00000000, 0x00000000, 0x00000001
 
 	/* The code suits indirect branch tracking and shadow stacks. */
 	.section .note.gnu.property, "a", %note

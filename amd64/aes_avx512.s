@@ -14,18 +14,19 @@
  *
  * void qk_aes128_xor_avx512(uint8_t *out, const uint8_t *in, size_t len, const uint64_t schedule[176], const uint8_t counter[16], const uint8_t tweak[16]);
  *     out = in XOR the blocks AES((counter + i) XOR tweak) XOR tweak. The last four bytes count, big-endian.
- *     CPU features: avx2 aes avx512f avx512vl avx512bw avx512dq vaes
- *     Stack:        4232 bytes
+ *     CPU features: avx2 aes avx512f avx512vl avx512bw vaes
+ *     Stack:        4168 bytes
  *     Reads:        in[len], schedule[176], counter[16], tweak[16]
  *     Writes:       out[len]
  *     Opaque:       schedule is filled by qk_aes128_expand
  *     In place:     out may equal in; no other overlap
- *     Secret:       *out, *in, *schedule, *counter, *tweak
- *     Public:       len
+ *     Secret:       *out, *in, *schedule, *tweak
+ *     Public:       len, *counter
  */
 
 	.text
 
+	.section .text.qk_aes128_expand_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_aes128_expand_avx512
 	.type qk_aes128_expand_avx512, %function
@@ -141,16 +142,19 @@ qk_aes128_expand_avx512:
 	.cfi_endproc
 	.size qk_aes128_expand_avx512, . - qk_aes128_expand_avx512
 
+	.section .text.qk_aes128_xor_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_aes128_xor_avx512
 	.type qk_aes128_xor_avx512, %function
 qk_aes128_xor_avx512:
 	.cfi_startproc
 	endbr64
-	cmpq $16, %rdx                              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+17) */
-	je .Lqk_aes128_xor_avx512_when              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+17) */
-	cmpq $8192, %rdx                            /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+31) */
-	jae .Lqk_aes128_xor_avx512_when_2           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+31) */
+	cmpq $16, %rdx                              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+18) */
+	je .Lqk_aes128_xor_avx512_when              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+18) */
+	cmpq $32, %rdx                              /* when len < 32  (avx512.q:qk_aes128_xor_avx512+32) */
+	jb .Lqk_aes128_xor_avx512_when_2            /* when len < 32  (avx512.q:qk_aes128_xor_avx512+32) */
+	cmpq $12288, %rdx                           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+50) */
+	jae .Lqk_aes128_xor_avx512_when_3           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+50) */
 
 /* Tweak the first and the last round key */
 	vbroadcasti32x4 .Lcount_swap(%rip), %zmm0   /* 4x swap = mem128[count_swap]  (avx512.q:start+3) */
@@ -173,8 +177,8 @@ qk_aes128_xor_avx512:
 	vpxorq %zmm3, %zmm4, %zmm4                  /* keys[0] ^= mask  (avx512.q:start+12) */
 	vpxorq %zmm3, %zmm14, %zmm14                /* keys[10] ^= mask  (avx512.q:start+13) */
 
-	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:qk_aes128_xor_avx512+7) */
-	jb .Lrest                                   /* goto rest if unsigned<  (avx512.q:qk_aes128_xor_avx512+8) */
+	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:qk_aes128_xor_avx512+8) */
+	jb .Lrest                                   /* goto rest if unsigned<  (avx512.q:qk_aes128_xor_avx512+9) */
 
 /* 512 bytes / Counters */
 	.p2align 5
@@ -306,8 +310,8 @@ qk_aes128_xor_avx512:
 	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
 	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
 
-	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:qk_aes128_xor_avx512+12) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (avx512.q:qk_aes128_xor_avx512+13) */
+	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:qk_aes128_xor_avx512+13) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (avx512.q:qk_aes128_xor_avx512+14) */
 .Lrest:
 	test $256, %rdx                             /* =? len & 256  (avx512.q:xor_rest+4) */
 	je .Lskip                                   /* goto skip if =  (avx512.q:xor_rest+5) */
@@ -527,69 +531,154 @@ qk_aes128_xor_avx512:
 .Lskip_7:
 .Ldone_2:
 .Ldone:
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+16) */
-	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+16) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+17) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+17) */
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_aes128_xor_avx512_when:
 	.cfi_startproc
-	vmovdqu64 (%r9), %xmm0                      /* mask = mem128[tweak]  (avx512.q:qk_aes128_xor_avx512+19) */
-	vmovdqu64 (%r8), %xmm1                      /* state = mem128[counter]  (avx512.q:qk_aes128_xor_avx512+20) */
-	vpxorq (%rcx), %xmm1, %xmm1                 /* state ^= mem128[schedule]  (avx512.q:qk_aes128_xor_avx512+21) */
-	vpxorq %xmm0, %xmm1, %xmm1                  /* state ^= mask  (avx512.q:qk_aes128_xor_avx512+22) */
-	vaesenc 16(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 16])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 32(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 32])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 48(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 48])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 64(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 64])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 80(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 80])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 96(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 96])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 112(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 112])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 128(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 128])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vaesenc 144(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 144])  (avx512.q:qk_aes128_xor_avx512+24) */
-	vpxorq 160(%rcx), %xmm0, %xmm0              /* mask ^= mem128[schedule + 160]  (avx512.q:qk_aes128_xor_avx512+26) */
-	vpxorq (%rsi), %xmm0, %xmm0                 /* mask ^= mem128[in]  (avx512.q:qk_aes128_xor_avx512+27) */
-	vaesenclast %xmm0, %xmm1, %xmm1             /* state = aes_last_round(state, mask)  (avx512.q:qk_aes128_xor_avx512+28) */
-	vmovdqu64 %xmm1, (%rdi)                     /* mem128[out] = state  (avx512.q:qk_aes128_xor_avx512+29) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+30) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+30) */
-	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+30) */
+	vmovdqu64 (%r9), %xmm0                      /* mask = mem128[tweak]  (avx512.q:qk_aes128_xor_avx512+20) */
+	vmovdqu64 (%r8), %xmm1                      /* state = mem128[counter]  (avx512.q:qk_aes128_xor_avx512+21) */
+	vpxorq (%rcx), %xmm1, %xmm1                 /* state ^= mem128[schedule]  (avx512.q:qk_aes128_xor_avx512+22) */
+	vpxorq %xmm0, %xmm1, %xmm1                  /* state ^= mask  (avx512.q:qk_aes128_xor_avx512+23) */
+	vaesenc 16(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 16])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 32(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 32])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 48(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 48])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 64(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 64])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 80(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 80])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 96(%rcx), %xmm1, %xmm1              /* state = aes_round(state, mem128[schedule + 96])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 112(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 112])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 128(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 128])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vaesenc 144(%rcx), %xmm1, %xmm1             /* state = aes_round(state, mem128[schedule + 144])  (avx512.q:qk_aes128_xor_avx512+25) */
+	vpxorq 160(%rcx), %xmm0, %xmm0              /* mask ^= mem128[schedule + 160]  (avx512.q:qk_aes128_xor_avx512+27) */
+	vpxorq (%rsi), %xmm0, %xmm0                 /* mask ^= mem128[in]  (avx512.q:qk_aes128_xor_avx512+28) */
+	vaesenclast %xmm0, %xmm1, %xmm1             /* state = aes_last_round(state, mask)  (avx512.q:qk_aes128_xor_avx512+29) */
+	vmovdqu64 %xmm1, (%rdi)                     /* mem128[out] = state  (avx512.q:qk_aes128_xor_avx512+30) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+31) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+31) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+31) */
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_aes128_xor_avx512_when_2:
 	.cfi_startproc
-	movq %rsp, %r11                             /* entry  (avx512.q:qk_aes128_xor_avx512+31) */
+	vbroadcasti32x4 (%r9), %ymm0                /* 2x mask = mem128[tweak]  (avx512.q:qk_aes128_xor_avx512+34) */
+	vbroadcasti32x4 (%r8), %ymm1                /* 2x state = mem128[counter]  (avx512.q:qk_aes128_xor_avx512+35) */
+	vpshufb .Lcount_swap(%rip), %ymm1, %ymm1    /* shuffle bytes of state by mem256[count_swap]  (avx512.q:qk_aes128_xor_avx512+36) */
+	vpaddd .Llane_numbers(%rip), %ymm1, %ymm1   /* 8x state += mem256[lane_numbers]  (avx512.q:qk_aes128_xor_avx512+37) */
+	vpshufb .Lcount_swap(%rip), %ymm1, %ymm1    /* shuffle bytes of state by mem256[count_swap]  (avx512.q:qk_aes128_xor_avx512+38) */
+	vbroadcasti32x4 (%rcx), %ymm2               /* 2x key = mem128[schedule]  (avx512.q:qk_aes128_xor_avx512+39) */
+	vpternlogq $150, %ymm0, %ymm2, %ymm1        /* state = state ^ key ^ mask  (avx512.q:qk_aes128_xor_avx512+40) */
+	vbroadcasti32x4 16(%rcx), %ymm2             /* 2x key = mem128[schedule + 16]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 32(%rcx), %ymm2             /* 2x key = mem128[schedule + 32]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 48(%rcx), %ymm2             /* 2x key = mem128[schedule + 48]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 64(%rcx), %ymm2             /* 2x key = mem128[schedule + 64]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 80(%rcx), %ymm2             /* 2x key = mem128[schedule + 80]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 96(%rcx), %ymm2             /* 2x key = mem128[schedule + 96]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 112(%rcx), %ymm2            /* 2x key = mem128[schedule + 112]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 128(%rcx), %ymm2            /* 2x key = mem128[schedule + 128]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 144(%rcx), %ymm2            /* 2x key = mem128[schedule + 144]  (avx512.q:qk_aes128_xor_avx512+42) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
+	vbroadcasti32x4 160(%rcx), %ymm2            /* 2x key = mem128[schedule + 160]  (avx512.q:qk_aes128_xor_avx512+45) */
+	vpxorq %ymm0, %ymm2, %ymm2                  /* key ^= mask  (avx512.q:qk_aes128_xor_avx512+46) */
+	vaesenclast %ymm2, %ymm1, %ymm1             /* state = aes_last_round(state, key)  (avx512.q:qk_aes128_xor_avx512+47) */
+	vmovdqa64 %xmm1, %xmm0                      /* rest = state[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
+	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	vpxorq (%rsi), %xmm0, %xmm0                 /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
+	vmovdqu64 %xmm0, (%rdi)                     /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
+	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
+	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
+	vextracti32x4 $1, %ymm1, %xmm0              /* rest = state[1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
+.Lbelow16_2:
+	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
+	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
+	je .Lskip_8                                 /* goto skip_8 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
+	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
+	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
+	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
+.Lskip_8:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
+	je .Ldone_3                                 /* goto done_3 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_9                                 /* goto skip_9 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
+	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
+	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
+	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
+.Lskip_9:
+	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_10                                /* goto skip_10 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
+	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
+	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
+	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
+.Lskip_10:
+	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
+	je .Lskip_11                                /* goto skip_11 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
+	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
+.Lskip_11:
+.Ldone_3:
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_aes128_xor_avx512_when_3:
+	.cfi_startproc
+	movq %rsp, %r11                             /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
 	.cfi_def_cfa_register %r11
-	subq $4168, %rsp                            /* entry  (avx512.q:qk_aes128_xor_avx512+31) */
-	andq $-64, %rsp                             /* entry  (avx512.q:qk_aes128_xor_avx512+31) */
-	movq %r11, 4160(%rsp)                       /* entry  (avx512.q:qk_aes128_xor_avx512+31) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x20, 0x06, 0x23, 0x08
+	subq $4104, %rsp                            /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
+	andq $-64, %rsp                             /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
+	movq %r11, 4096(%rsp)                       /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x20, 0x06, 0x23, 0x08
 
 /* Tweak the first and the last round key */
 	vbroadcasti32x4 .Lcount_swap(%rip), %zmm0   /* 4x swap = mem128[count_swap]  (avx512.q:start+3) */
@@ -612,38 +701,17 @@ qk_aes128_xor_avx512:
 	vpxorq %zmm3, %zmm4, %zmm4                  /* keys[0] ^= mask  (avx512.q:start+12) */
 	vpxorq %zmm3, %zmm14, %zmm14                /* keys[10] ^= mask  (avx512.q:start+13) */
 
-	vpbroadcastb 15(%r8), %zmm3                 /* 64x room = mem8[counter + 15]  (avx512.q:find_wrap+4) */
-	vpternlogq $15, %zmm3, %zmm3, %zmm3         /* room = ~room  (avx512.q:find_wrap+5) */
-	vmovdqu64 .Lblock_numbers+0(%rip), %zmm15   /* numbers = mem512[block_numbers + 0]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 0(%rsp)                          /* mem64[&masks + 0] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+64(%rip), %zmm15  /* numbers = mem512[block_numbers + 64]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 8(%rsp)                          /* mem64[&masks + 8] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+128(%rip), %zmm15 /* numbers = mem512[block_numbers + 128]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 16(%rsp)                         /* mem64[&masks + 16] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+192(%rip), %zmm15 /* numbers = mem512[block_numbers + 192]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 24(%rsp)                         /* mem64[&masks + 24] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+256(%rip), %zmm15 /* numbers = mem512[block_numbers + 256]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 32(%rsp)                         /* mem64[&masks + 32] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+320(%rip), %zmm15 /* numbers = mem512[block_numbers + 320]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 40(%rsp)                         /* mem64[&masks + 40] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+384(%rip), %zmm15 /* numbers = mem512[block_numbers + 384]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 48(%rsp)                         /* mem64[&masks + 48] = wrapped  (avx512.q:find_wrap+9) */
-	vmovdqu64 .Lblock_numbers+448(%rip), %zmm15 /* numbers = mem512[block_numbers + 448]  (avx512.q:find_wrap+7) */
-	vpcmpub $6, %zmm3, %zmm15, %k1              /* 64x wrapped = (numbers unsigned> room)  (avx512.q:find_wrap+8) */
-	kmovq %k1, 56(%rsp)                         /* mem64[&masks + 56] = wrapped  (avx512.q:find_wrap+9) */
-	vshufi64x2 $0, %zmm2, %zmm2, %zmm3          /* 4x probe = count[0,0]count[0,0]  (avx512.q:qk_aes128_xor_avx512+38) */
-	lea 64(%rsp), %rcx                          /* kept_end = &kept  (avx512.q:qk_aes128_xor_avx512+39) */
-	add $0x1000, %rcx                           /* kept_end += 0x1000  (avx512.q:qk_aes128_xor_avx512+40) */
+	vshufi64x2 $0, %zmm2, %zmm2, %zmm3          /* 4x probe = count[0,0]count[0,0]  (avx512.q:qk_aes128_xor_avx512+55) */
+	movzbl 15(%r8), %ecx                        /* before = mem8[counter + 15]  (avx512.q:qk_aes128_xor_avx512+56) */
+	not %rcx                                    /* before = ~before  (avx512.q:qk_aes128_xor_avx512+57) */
+	and $224, %rcx                              /* before &= 224  (avx512.q:qk_aes128_xor_avx512+58) */
+	shl $4, %rcx                                /* before <<= 4  (avx512.q:qk_aes128_xor_avx512+59) */
+	lea 0(%rsp), %r8                            /* wrap = &kept  (avx512.q:qk_aes128_xor_avx512+60) */
+	lea 0x1000(%r8), %r9                        /* kept_end = wrap + 0x1000  (avx512.q:qk_aes128_xor_avx512+61) */
+	add %rcx, %r8                               /* wrap += before  (avx512.q:qk_aes128_xor_avx512+62) */
 
 /* The first 256 blocks, whose states after round 2 are kept */
-	lea 64(%rsp), %r8                           /* p = &kept  (avx512.q:first_period+4) */
+	lea 0(%rsp), %rcx                           /* p = &kept  (avx512.q:first_period+4) */
 
 /* The first 256 blocks, whose states after round 2 are kept / Counters */
 	.p2align 5
@@ -692,14 +760,14 @@ qk_aes128_xor_avx512:
 	vaesenc %zmm6, %zmm22, %zmm22               /* states[7] = aes_round(states[7], keys[2])  (avx512.q:rounds+4) */
 
 /* The first 256 blocks, whose states after round 2 are kept */
-	vmovdqu64 %zmm15, 0(%r8)                    /* mem512[p + 0] = states[0]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm16, 64(%r8)                   /* mem512[p + 64] = states[1]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm17, 128(%r8)                  /* mem512[p + 128] = states[2]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm18, 192(%r8)                  /* mem512[p + 192] = states[3]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm19, 256(%r8)                  /* mem512[p + 256] = states[4]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm20, 320(%r8)                  /* mem512[p + 320] = states[5]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm21, 384(%r8)                  /* mem512[p + 384] = states[6]  (avx512.q:first_period+10) */
-	vmovdqu64 %zmm22, 448(%r8)                  /* mem512[p + 448] = states[7]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm15, 0(%rcx)                   /* mem512[p + 0] = states[0]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm16, 64(%rcx)                  /* mem512[p + 64] = states[1]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm17, 128(%rcx)                 /* mem512[p + 128] = states[2]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm18, 192(%rcx)                 /* mem512[p + 192] = states[3]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm19, 256(%rcx)                 /* mem512[p + 256] = states[4]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm20, 320(%rcx)                 /* mem512[p + 320] = states[5]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm21, 384(%rcx)                 /* mem512[p + 384] = states[6]  (avx512.q:first_period+10) */
+	vmovdqu64 %zmm22, 448(%rcx)                 /* mem512[p + 448] = states[7]  (avx512.q:first_period+10) */
 
 /* The first 256 blocks, whose states after round 2 are kept / Rounds 3 to 9 */
 	vaesenc %zmm7, %zmm15, %zmm15               /* states[0] = aes_round(states[0], keys[3])  (avx512.q:rounds+4) */
@@ -788,11 +856,11 @@ qk_aes128_xor_avx512:
 	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
 
 /* The first 256 blocks, whose states after round 2 are kept */
-	add $512, %r8                               /* p += 512  (avx512.q:first_period+14) */
-	cmp %rcx, %r8                               /* =? p - kept_end  (avx512.q:first_period+15) */
+	add $512, %rcx                              /* p += 512  (avx512.q:first_period+14) */
+	cmp %r9, %rcx                               /* =? p - kept_end  (avx512.q:first_period+15) */
 	jne .Lbatch_2                               /* goto batch_2 if !=  (avx512.q:first_period+16) */
 
-	sub $0x1200, %rdx                           /* len -= 0x1200  (avx512.q:qk_aes128_xor_avx512+42) */
+	sub $0x1200, %rdx                           /* len -= 0x1200  (avx512.q:qk_aes128_xor_avx512+64) */
 	vbroadcasti32x4 .Lblock_3(%rip), %zmm15     /* 4x batch_stride = mem128[block]  (avx512.q:count_in_last_word+2) */
 	vpshufb %zmm0, %zmm3, %zmm16                /* first_upper[0] = shuffle bytes of probe by swap  (avx512.q:first_state+1) */
 	vpxorq %zmm4, %zmm16, %zmm16                /* first_upper[0] ^= keys[0]  (avx512.q:first_state+2) */
@@ -812,152 +880,182 @@ qk_aes128_xor_avx512:
 
 	vbroadcasti32x4 .Lblock_5(%rip), %zmm18     /* 4x period = mem128[block]  (avx512.q:count_in_last_word+2) */
 	vpaddd %zmm18, %zmm3, %zmm3                 /* 16x probe += period  (avx512.q:next_upper+5) */
-	vmovdqa64 %zmm17, %zmm18                    /* upper = first_upper[1]  (avx512.q:later_periods+8) */
-
-/* The corrections for the next 256 blocks */
+	vmovdqa64 %zmm17, %zmm18                    /* upper = first_upper[1]  (avx512.q:later_periods+7) */
 .Lperiod:
-	vpxorq %zmm16, %zmm18, %zmm19               /* correction[0] = upper ^ first_upper[0]  (avx512.q:later_periods+11) */
+	vpxorq %zmm16, %zmm18, %zmm19               /* correction = upper ^ first_upper[0]  (avx512.q:later_periods+9) */
 	vpshufb %zmm0, %zmm3, %zmm18                /* upper = shuffle bytes of probe by swap  (avx512.q:first_state+1) */
 	vpxorq %zmm4, %zmm18, %zmm18                /* upper ^= keys[0]  (avx512.q:first_state+2) */
 
-/* The corrections for the next 256 blocks / Rounds 1 to 2 */
+/* Rounds 1 to 2 */
 	vaesenc %zmm5, %zmm18, %zmm18               /* upper = aes_round(upper, keys[1])  (avx512.q:rounds+4) */
 	vaesenc %zmm6, %zmm18, %zmm18               /* upper = aes_round(upper, keys[2])  (avx512.q:rounds+4) */
 
-/* The corrections for the next 256 blocks */
 	vbroadcasti32x4 .Lblock_6(%rip), %zmm20     /* 4x period = mem128[block]  (avx512.q:count_in_last_word+2) */
 	vpaddd %zmm20, %zmm3, %zmm3                 /* 16x probe += period  (avx512.q:next_upper+5) */
-	vpxorq %zmm17, %zmm18, %zmm20               /* correction[1] = upper ^ first_upper[1]  (avx512.q:later_periods+13) */
-	lea 64(%rsp), %r8                           /* p = &kept  (avx512.q:later_periods+14) */
-	lea 0(%rsp), %r9                            /* next_mask = &masks  (avx512.q:later_periods+15) */
+	lea 0(%rsp), %rcx                           /* p = &kept  (avx512.q:later_periods+11) */
 	.p2align 5
 .Lbatch_3:
+	cmp %r8, %rcx                               /* =? p - wrap  (avx512.q:later_periods+14) */
+	je .Lwrapping                               /* goto wrapping if =  (avx512.q:later_periods+15) */
 
-/* A batch, from round 3 on */
-	kmovb 0(%r9), %k1                           /* wrapped = mem8[next_mask + 0]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm21{%k1}       /* 8x states[0] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 0(%r8), %zmm21, %zmm21               /* states[0] ^= mem512[p + 0]  (avx512.q:later_periods+22) */
-	kmovb 1(%r9), %k1                           /* wrapped = mem8[next_mask + 1]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm22{%k1}       /* 8x states[1] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 64(%r8), %zmm22, %zmm22              /* states[1] ^= mem512[p + 64]  (avx512.q:later_periods+22) */
-	kmovb 2(%r9), %k1                           /* wrapped = mem8[next_mask + 2]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm23{%k1}       /* 8x states[2] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 128(%r8), %zmm23, %zmm23             /* states[2] ^= mem512[p + 128]  (avx512.q:later_periods+22) */
-	kmovb 3(%r9), %k1                           /* wrapped = mem8[next_mask + 3]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm24{%k1}       /* 8x states[3] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 192(%r8), %zmm24, %zmm24             /* states[3] ^= mem512[p + 192]  (avx512.q:later_periods+22) */
-	kmovb 4(%r9), %k1                           /* wrapped = mem8[next_mask + 4]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm25{%k1}       /* 8x states[4] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 256(%r8), %zmm25, %zmm25             /* states[4] ^= mem512[p + 256]  (avx512.q:later_periods+22) */
-	kmovb 5(%r9), %k1                           /* wrapped = mem8[next_mask + 5]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm26{%k1}       /* 8x states[5] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 320(%r8), %zmm26, %zmm26             /* states[5] ^= mem512[p + 320]  (avx512.q:later_periods+22) */
-	kmovb 6(%r9), %k1                           /* wrapped = mem8[next_mask + 6]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm27{%k1}       /* 8x states[6] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 384(%r8), %zmm27, %zmm27             /* states[6] ^= mem512[p + 384]  (avx512.q:later_periods+22) */
-	kmovb 7(%r9), %k1                           /* wrapped = mem8[next_mask + 7]  (avx512.q:later_periods+20) */
-	vpblendmq %zmm20, %zmm19, %zmm28{%k1}       /* 8x states[7] = correction[1] where wrapped else correction[0]  (avx512.q:later_periods+21) */
-	vpxorq 448(%r8), %zmm28, %zmm28             /* states[7] ^= mem512[p + 448]  (avx512.q:later_periods+22) */
-	vpaddd %zmm15, %zmm2, %zmm2                 /* 16x count += batch_stride  (avx512.q:later_periods+24) */
+/* A batch from its kept states */
+	vpxorq 0(%rcx), %zmm19, %zmm20              /* states[0] = correction ^ mem512[p + 0]  (avx512.q:later_periods+18) */
+	vpxorq 64(%rcx), %zmm19, %zmm21             /* states[1] = correction ^ mem512[p + 64]  (avx512.q:later_periods+18) */
+	vpxorq 128(%rcx), %zmm19, %zmm22            /* states[2] = correction ^ mem512[p + 128]  (avx512.q:later_periods+18) */
+	vpxorq 192(%rcx), %zmm19, %zmm23            /* states[3] = correction ^ mem512[p + 192]  (avx512.q:later_periods+18) */
+	vpxorq 256(%rcx), %zmm19, %zmm24            /* states[4] = correction ^ mem512[p + 256]  (avx512.q:later_periods+18) */
+	vpxorq 320(%rcx), %zmm19, %zmm25            /* states[5] = correction ^ mem512[p + 320]  (avx512.q:later_periods+18) */
+	vpxorq 384(%rcx), %zmm19, %zmm26            /* states[6] = correction ^ mem512[p + 384]  (avx512.q:later_periods+18) */
+	vpxorq 448(%rcx), %zmm19, %zmm27            /* states[7] = correction ^ mem512[p + 448]  (avx512.q:later_periods+18) */
+	vpaddd %zmm15, %zmm2, %zmm2                 /* 16x count += batch_stride  (avx512.q:later_periods+20) */
 
-/* A batch, from round 3 on / Rounds 3 to 9 */
-	vaesenc %zmm7, %zmm21, %zmm21               /* states[0] = aes_round(states[0], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm22, %zmm22               /* states[1] = aes_round(states[1], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm23, %zmm23               /* states[2] = aes_round(states[2], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm24, %zmm24               /* states[3] = aes_round(states[3], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm25, %zmm25               /* states[4] = aes_round(states[4], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm26, %zmm26               /* states[5] = aes_round(states[5], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm27, %zmm27               /* states[6] = aes_round(states[6], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm7, %zmm28, %zmm28               /* states[7] = aes_round(states[7], keys[3])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm21, %zmm21               /* states[0] = aes_round(states[0], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm22, %zmm22               /* states[1] = aes_round(states[1], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm23, %zmm23               /* states[2] = aes_round(states[2], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm24, %zmm24               /* states[3] = aes_round(states[3], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm25, %zmm25               /* states[4] = aes_round(states[4], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm26, %zmm26               /* states[5] = aes_round(states[5], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm27, %zmm27               /* states[6] = aes_round(states[6], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm8, %zmm28, %zmm28               /* states[7] = aes_round(states[7], keys[4])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm21, %zmm21               /* states[0] = aes_round(states[0], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm22, %zmm22               /* states[1] = aes_round(states[1], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm23, %zmm23               /* states[2] = aes_round(states[2], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm24, %zmm24               /* states[3] = aes_round(states[3], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm25, %zmm25               /* states[4] = aes_round(states[4], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm26, %zmm26               /* states[5] = aes_round(states[5], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm27, %zmm27               /* states[6] = aes_round(states[6], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm9, %zmm28, %zmm28               /* states[7] = aes_round(states[7], keys[5])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm21, %zmm21              /* states[0] = aes_round(states[0], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm22, %zmm22              /* states[1] = aes_round(states[1], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm23, %zmm23              /* states[2] = aes_round(states[2], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm24, %zmm24              /* states[3] = aes_round(states[3], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm25, %zmm25              /* states[4] = aes_round(states[4], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm26, %zmm26              /* states[5] = aes_round(states[5], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm27, %zmm27              /* states[6] = aes_round(states[6], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm10, %zmm28, %zmm28              /* states[7] = aes_round(states[7], keys[6])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm21, %zmm21              /* states[0] = aes_round(states[0], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm22, %zmm22              /* states[1] = aes_round(states[1], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm23, %zmm23              /* states[2] = aes_round(states[2], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm24, %zmm24              /* states[3] = aes_round(states[3], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm25, %zmm25              /* states[4] = aes_round(states[4], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm26, %zmm26              /* states[5] = aes_round(states[5], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm27, %zmm27              /* states[6] = aes_round(states[6], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm11, %zmm28, %zmm28              /* states[7] = aes_round(states[7], keys[7])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm21, %zmm21              /* states[0] = aes_round(states[0], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm22, %zmm22              /* states[1] = aes_round(states[1], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm23, %zmm23              /* states[2] = aes_round(states[2], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm24, %zmm24              /* states[3] = aes_round(states[3], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm25, %zmm25              /* states[4] = aes_round(states[4], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm26, %zmm26              /* states[5] = aes_round(states[5], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm27, %zmm27              /* states[6] = aes_round(states[6], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm12, %zmm28, %zmm28              /* states[7] = aes_round(states[7], keys[8])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm21, %zmm21              /* states[0] = aes_round(states[0], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm22, %zmm22              /* states[1] = aes_round(states[1], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm23, %zmm23              /* states[2] = aes_round(states[2], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm24, %zmm24              /* states[3] = aes_round(states[3], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm25, %zmm25              /* states[4] = aes_round(states[4], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm26, %zmm26              /* states[5] = aes_round(states[5], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm27, %zmm27              /* states[6] = aes_round(states[6], keys[9])  (avx512.q:rounds+4) */
-	vaesenc %zmm13, %zmm28, %zmm28              /* states[7] = aes_round(states[7], keys[9])  (avx512.q:rounds+4) */
+/* A batch from its kept states / Rounds 3 to 9 */
+.Lround_3:
+	vaesenc %zmm7, %zmm20, %zmm20               /* states[0] = aes_round(states[0], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm21, %zmm21               /* states[1] = aes_round(states[1], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm22, %zmm22               /* states[2] = aes_round(states[2], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm23, %zmm23               /* states[3] = aes_round(states[3], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm24, %zmm24               /* states[4] = aes_round(states[4], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm25, %zmm25               /* states[5] = aes_round(states[5], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm26, %zmm26               /* states[6] = aes_round(states[6], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm7, %zmm27, %zmm27               /* states[7] = aes_round(states[7], keys[3])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm20, %zmm20               /* states[0] = aes_round(states[0], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm21, %zmm21               /* states[1] = aes_round(states[1], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm22, %zmm22               /* states[2] = aes_round(states[2], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm23, %zmm23               /* states[3] = aes_round(states[3], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm24, %zmm24               /* states[4] = aes_round(states[4], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm25, %zmm25               /* states[5] = aes_round(states[5], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm26, %zmm26               /* states[6] = aes_round(states[6], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm8, %zmm27, %zmm27               /* states[7] = aes_round(states[7], keys[4])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm20, %zmm20               /* states[0] = aes_round(states[0], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm21, %zmm21               /* states[1] = aes_round(states[1], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm22, %zmm22               /* states[2] = aes_round(states[2], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm23, %zmm23               /* states[3] = aes_round(states[3], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm24, %zmm24               /* states[4] = aes_round(states[4], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm25, %zmm25               /* states[5] = aes_round(states[5], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm26, %zmm26               /* states[6] = aes_round(states[6], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm9, %zmm27, %zmm27               /* states[7] = aes_round(states[7], keys[5])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm20, %zmm20              /* states[0] = aes_round(states[0], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm21, %zmm21              /* states[1] = aes_round(states[1], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm22, %zmm22              /* states[2] = aes_round(states[2], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm23, %zmm23              /* states[3] = aes_round(states[3], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm24, %zmm24              /* states[4] = aes_round(states[4], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm25, %zmm25              /* states[5] = aes_round(states[5], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm26, %zmm26              /* states[6] = aes_round(states[6], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm10, %zmm27, %zmm27              /* states[7] = aes_round(states[7], keys[6])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm20, %zmm20              /* states[0] = aes_round(states[0], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm21, %zmm21              /* states[1] = aes_round(states[1], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm22, %zmm22              /* states[2] = aes_round(states[2], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm23, %zmm23              /* states[3] = aes_round(states[3], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm24, %zmm24              /* states[4] = aes_round(states[4], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm25, %zmm25              /* states[5] = aes_round(states[5], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm26, %zmm26              /* states[6] = aes_round(states[6], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm11, %zmm27, %zmm27              /* states[7] = aes_round(states[7], keys[7])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm20, %zmm20              /* states[0] = aes_round(states[0], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm21, %zmm21              /* states[1] = aes_round(states[1], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm22, %zmm22              /* states[2] = aes_round(states[2], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm23, %zmm23              /* states[3] = aes_round(states[3], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm24, %zmm24              /* states[4] = aes_round(states[4], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm25, %zmm25              /* states[5] = aes_round(states[5], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm26, %zmm26              /* states[6] = aes_round(states[6], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm12, %zmm27, %zmm27              /* states[7] = aes_round(states[7], keys[8])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm20, %zmm20              /* states[0] = aes_round(states[0], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm21, %zmm21              /* states[1] = aes_round(states[1], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm22, %zmm22              /* states[2] = aes_round(states[2], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm23, %zmm23              /* states[3] = aes_round(states[3], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm24, %zmm24              /* states[4] = aes_round(states[4], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm25, %zmm25              /* states[5] = aes_round(states[5], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm26, %zmm26              /* states[6] = aes_round(states[6], keys[9])  (avx512.q:rounds+4) */
+	vaesenc %zmm13, %zmm27, %zmm27              /* states[7] = aes_round(states[7], keys[9])  (avx512.q:rounds+4) */
 
-/* A batch, from round 3 on / Last round and XOR */
-	vpxorq 0(%rsi), %zmm14, %zmm29              /* text = keys[10] ^ mem512[in + 0]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm21, %zmm21          /* states[0] = aes_last_round(states[0], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm21, 0(%rdi)                   /* mem512[out + 0] = states[0]  (avx512.q:last_round+6) */
-	vpxorq 64(%rsi), %zmm14, %zmm29             /* text = keys[10] ^ mem512[in + 64]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm22, %zmm22          /* states[1] = aes_last_round(states[1], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm22, 64(%rdi)                  /* mem512[out + 64] = states[1]  (avx512.q:last_round+6) */
-	vpxorq 128(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 128]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm23, %zmm23          /* states[2] = aes_last_round(states[2], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm23, 128(%rdi)                 /* mem512[out + 128] = states[2]  (avx512.q:last_round+6) */
-	vpxorq 192(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 192]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm24, %zmm24          /* states[3] = aes_last_round(states[3], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm24, 192(%rdi)                 /* mem512[out + 192] = states[3]  (avx512.q:last_round+6) */
-	vpxorq 256(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 256]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm25, %zmm25          /* states[4] = aes_last_round(states[4], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm25, 256(%rdi)                 /* mem512[out + 256] = states[4]  (avx512.q:last_round+6) */
-	vpxorq 320(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 320]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm26, %zmm26          /* states[5] = aes_last_round(states[5], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm26, 320(%rdi)                 /* mem512[out + 320] = states[5]  (avx512.q:last_round+6) */
-	vpxorq 384(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 384]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm27, %zmm27          /* states[6] = aes_last_round(states[6], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm27, 384(%rdi)                 /* mem512[out + 384] = states[6]  (avx512.q:last_round+6) */
-	vpxorq 448(%rsi), %zmm14, %zmm29            /* text = keys[10] ^ mem512[in + 448]  (avx512.q:last_round+4) */
-	vaesenclast %zmm29, %zmm28, %zmm28          /* states[7] = aes_last_round(states[7], text)  (avx512.q:last_round+5) */
-	vmovdqu64 %zmm28, 448(%rdi)                 /* mem512[out + 448] = states[7]  (avx512.q:last_round+6) */
+/* A batch from its kept states / Last round and XOR */
+	vpxorq 0(%rsi), %zmm14, %zmm28              /* text = keys[10] ^ mem512[in + 0]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm20, %zmm20          /* states[0] = aes_last_round(states[0], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm20, 0(%rdi)                   /* mem512[out + 0] = states[0]  (avx512.q:last_round+6) */
+	vpxorq 64(%rsi), %zmm14, %zmm28             /* text = keys[10] ^ mem512[in + 64]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm21, %zmm21          /* states[1] = aes_last_round(states[1], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm21, 64(%rdi)                  /* mem512[out + 64] = states[1]  (avx512.q:last_round+6) */
+	vpxorq 128(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 128]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm22, %zmm22          /* states[2] = aes_last_round(states[2], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm22, 128(%rdi)                 /* mem512[out + 128] = states[2]  (avx512.q:last_round+6) */
+	vpxorq 192(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 192]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm23, %zmm23          /* states[3] = aes_last_round(states[3], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm23, 192(%rdi)                 /* mem512[out + 192] = states[3]  (avx512.q:last_round+6) */
+	vpxorq 256(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 256]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm24, %zmm24          /* states[4] = aes_last_round(states[4], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm24, 256(%rdi)                 /* mem512[out + 256] = states[4]  (avx512.q:last_round+6) */
+	vpxorq 320(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 320]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm25, %zmm25          /* states[5] = aes_last_round(states[5], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm25, 320(%rdi)                 /* mem512[out + 320] = states[5]  (avx512.q:last_round+6) */
+	vpxorq 384(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 384]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm26, %zmm26          /* states[6] = aes_last_round(states[6], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm26, 384(%rdi)                 /* mem512[out + 384] = states[6]  (avx512.q:last_round+6) */
+	vpxorq 448(%rsi), %zmm14, %zmm28            /* text = keys[10] ^ mem512[in + 448]  (avx512.q:last_round+4) */
+	vaesenclast %zmm28, %zmm27, %zmm27          /* states[7] = aes_last_round(states[7], text)  (avx512.q:last_round+5) */
+	vmovdqu64 %zmm27, 448(%rdi)                 /* mem512[out + 448] = states[7]  (avx512.q:last_round+6) */
 	add $512, %rdi                              /* out += 512  (../stream/avx2-tail.qi:step_over+1) */
 	add $512, %rsi                              /* in += 512  (../stream/avx2-tail.qi:step_over+2) */
 
-/* A batch, from round 3 on */
-	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:later_periods+27) */
-	jb .Ldone_3                                 /* goto done_3 if unsigned<  (avx512.q:later_periods+28) */
-	add $8, %r9                                 /* next_mask += 8  (avx512.q:later_periods+29) */
-	add $512, %r8                               /* p += 512  (avx512.q:later_periods+30) */
-	cmp %rcx, %r8                               /* =? p - kept_end  (avx512.q:later_periods+31) */
-	jne .Lbatch_3                               /* goto batch_3 if !=  (avx512.q:later_periods+32) */
-	jmp .Lperiod                                /* goto period  (avx512.q:later_periods+33) */
-.Ldone_3:
+/* A batch from its kept states */
+	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:later_periods+24) */
+	jb .Ldone_4                                 /* goto done_4 if unsigned<  (avx512.q:later_periods+25) */
+	add $512, %rcx                              /* p += 512  (avx512.q:later_periods+26) */
+	cmp %r9, %rcx                               /* =? p - kept_end  (avx512.q:later_periods+27) */
+	jne .Lbatch_3                               /* goto batch_3 if !=  (avx512.q:later_periods+28) */
+	jmp .Lperiod                                /* goto period  (avx512.q:later_periods+29) */
+
+/* A batch from its kept states / Counters */
+.Lwrapping:
+	vpshufb %zmm0, %zmm2, %zmm20                /* states[0] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm20, %zmm20                /* states[0] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm21                /* states[1] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm21, %zmm21                /* states[1] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm22                /* states[2] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm22, %zmm22                /* states[2] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm23                /* states[3] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm23, %zmm23                /* states[3] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm24                /* states[4] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm24, %zmm24                /* states[4] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm25                /* states[5] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm25, %zmm25                /* states[5] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm26                /* states[6] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm26, %zmm26                /* states[6] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+	vpshufb %zmm0, %zmm2, %zmm27                /* states[7] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
+	vpxorq %zmm4, %zmm27, %zmm27                /* states[7] ^= keys[0]  (avx512.q:first_state+2) */
+	vpaddd %zmm1, %zmm2, %zmm2                  /* 16x count += stride  (avx512.q:next_counters+4) */
+
+/* A batch from its kept states / Rounds 1 to 2 */
+	vaesenc %zmm5, %zmm20, %zmm20               /* states[0] = aes_round(states[0], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm21, %zmm21               /* states[1] = aes_round(states[1], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm22, %zmm22               /* states[2] = aes_round(states[2], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm23, %zmm23               /* states[3] = aes_round(states[3], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm24, %zmm24               /* states[4] = aes_round(states[4], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm25, %zmm25               /* states[5] = aes_round(states[5], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm26, %zmm26               /* states[6] = aes_round(states[6], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm5, %zmm27, %zmm27               /* states[7] = aes_round(states[7], keys[1])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm20, %zmm20               /* states[0] = aes_round(states[0], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm21, %zmm21               /* states[1] = aes_round(states[1], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm22, %zmm22               /* states[2] = aes_round(states[2], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm23, %zmm23               /* states[3] = aes_round(states[3], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm24, %zmm24               /* states[4] = aes_round(states[4], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm25, %zmm25               /* states[5] = aes_round(states[5], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm26, %zmm26               /* states[6] = aes_round(states[6], keys[2])  (avx512.q:rounds+4) */
+	vaesenc %zmm6, %zmm27, %zmm27               /* states[7] = aes_round(states[7], keys[2])  (avx512.q:rounds+4) */
+
+/* A batch from its kept states */
+	vpxorq %zmm17, %zmm18, %zmm19               /* correction = upper ^ first_upper[1]  (avx512.q:later_periods+33) */
+	jmp .Lround_3                               /* goto round_3  (avx512.q:later_periods+34) */
+.Ldone_4:
 
 	test $256, %rdx                             /* =? len & 256  (avx512.q:xor_rest+4) */
-	je .Lskip_8                                 /* goto skip_8 if =  (avx512.q:xor_rest+5) */
+	je .Lskip_12                                /* goto skip_12 if =  (avx512.q:xor_rest+5) */
 
 /* 256 bytes / Counters */
 	vpshufb %zmm0, %zmm2, %zmm3                 /* states[0] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
@@ -1027,9 +1125,9 @@ qk_aes128_xor_avx512:
 	add $256, %rdi                              /* out += 256  (../stream/avx2-tail.qi:step_over+1) */
 	add $256, %rsi                              /* in += 256  (../stream/avx2-tail.qi:step_over+2) */
 
-.Lskip_8:
+.Lskip_12:
 	test $128, %rdx                             /* =? len & 128  (avx512.q:xor_rest+4) */
-	je .Lskip_9                                 /* goto skip_9 if =  (avx512.q:xor_rest+5) */
+	je .Lskip_13                                /* goto skip_13 if =  (avx512.q:xor_rest+5) */
 
 /* 128 bytes / Counters */
 	vpshufb %zmm0, %zmm2, %zmm3                 /* states[0] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
@@ -1069,9 +1167,9 @@ qk_aes128_xor_avx512:
 	add $128, %rdi                              /* out += 128  (../stream/avx2-tail.qi:step_over+1) */
 	add $128, %rsi                              /* in += 128  (../stream/avx2-tail.qi:step_over+2) */
 
-.Lskip_9:
+.Lskip_13:
 	test $64, %rdx                              /* =? len & 64  (avx512.q:xor_rest+4) */
-	je .Lskip_10                                /* goto skip_10 if =  (avx512.q:xor_rest+5) */
+	je .Lskip_14                                /* goto skip_14 if =  (avx512.q:xor_rest+5) */
 
 /* 64 bytes / Counters */
 	vpshufb %zmm0, %zmm2, %zmm3                 /* states[0] = shuffle bytes of count by swap  (avx512.q:first_state+1) */
@@ -1097,9 +1195,9 @@ qk_aes128_xor_avx512:
 	add $64, %rsi                               /* in += 64  (../stream/avx2-tail.qi:step_over+2) */
 
 /* The last bytes */
-.Lskip_10:
+.Lskip_14:
 	test $63, %rdx                              /* =? len & 63  (avx512.q:xor_rest+10) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:xor_rest+11) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:xor_rest+11) */
 	vpshufb %zmm0, %zmm2, %zmm0                 /* state = shuffle bytes of count by swap  (avx512.q:first_state+1) */
 	vpxorq %zmm4, %zmm0, %zmm0                  /* state ^= keys[0]  (avx512.q:first_state+2) */
 
@@ -1122,111 +1220,109 @@ qk_aes128_xor_avx512:
 	vpxorq 0(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu64 %ymm1, 0(%rdi)                    /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
 	test $31, %rdx                              /* =? len & 31  (avx512.q:xor_rest+19) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:xor_rest+20) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:xor_rest+20) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 	vextracti64x4 $1, %zmm0, %ymm1              /* piece = state[1]  (avx512.q:xor_rest+22) */
 .Lbelow32_2:
 	vmovdqa64 %xmm1, %xmm0                      /* rest = piece[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
-	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
+	je .Lbelow16_3                              /* goto below16_3 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
 	vpxorq (%rsi), %xmm0, %xmm0                 /* rest ^= mem128[in]  (../stream/avx2-tail.qi:xor_part_of_piece+6) */
 	vmovdqu64 %xmm0, (%rdi)                     /* mem128[out] = rest  (../stream/avx2-tail.qi:xor_part_of_piece+7) */
 	add $16, %rdi                               /* out += 16  (../stream/avx2-tail.qi:step_over+1) */
 	add $16, %rsi                               /* in += 16  (../stream/avx2-tail.qi:step_over+2) */
 	vextracti32x4 $1, %ymm1, %xmm0              /* rest = piece[1]  (../stream/avx2-tail.qi:xor_part_of_piece+9) */
-.Lbelow16_2:
+.Lbelow16_3:
 	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:xor_part_of_piece+11) */
 	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:xor_part_of_piece+12) */
 	test $8, %rdx                               /* =? len & 8  (../stream/avx2-tail.qi:xor_part_of_words+2) */
-	je .Lskip_11                                /* goto skip_11 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
+	je .Lskip_15                                /* goto skip_15 if =  (../stream/avx2-tail.qi:xor_part_of_words+3) */
 	xor 0(%rsi), %rcx                           /* words[0] ^= mem64[in + 0]  (../stream/avx2-tail.qi:xor_words+2) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + 0] = words[0]  (../stream/avx2-tail.qi:xor_words+3) */
 	add $8, %rdi                                /* out += 8  (../stream/avx2-tail.qi:step_over+1) */
 	add $8, %rsi                                /* in += 8  (../stream/avx2-tail.qi:step_over+2) */
 	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
-.Lskip_11:
+.Lskip_15:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
-	je .Ldone_5                                 /* goto done_5 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	je .Ldone_6                                 /* goto done_6 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
 	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
-	je .Lskip_12                                /* goto skip_12 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	je .Lskip_16                                /* goto skip_16 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
 	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+9) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+10) */
 	add $4, %rdi                                /* out += 4  (../stream/avx2-tail.qi:step_over+1) */
 	add $4, %rsi                                /* in += 4  (../stream/avx2-tail.qi:step_over+2) */
 	shr $32, %rcx                               /* words[0] unsigned>>= 32  (../stream/avx2-tail.qi:xor_part_of_word+22) */
-.Lskip_12:
+.Lskip_16:
 	test $2, %rdx                               /* =? len & 2  (../stream/avx2-tail.qi:xor_part_of_word+5) */
-	je .Lskip_13                                /* goto skip_13 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	je .Lskip_17                                /* goto skip_17 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:xor_part_of_word+12) */
 	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+13) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+14) */
 	add $2, %rdi                                /* out += 2  (../stream/avx2-tail.qi:step_over+1) */
 	add $2, %rsi                                /* in += 2  (../stream/avx2-tail.qi:step_over+2) */
 	shr $16, %rcx                               /* words[0] unsigned>>= 16  (../stream/avx2-tail.qi:xor_part_of_word+22) */
-.Lskip_13:
+.Lskip_17:
 	test $1, %rdx                               /* =? len & 1  (../stream/avx2-tail.qi:xor_part_of_word+5) */
-	je .Lskip_14                                /* goto skip_14 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
+	je .Lskip_18                                /* goto skip_18 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
 	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:xor_part_of_word+16) */
 	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
-.Lskip_14:
+.Lskip_18:
+.Ldone_6:
 .Ldone_5:
-.Ldone_4:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm27, %xmm27, %xmm27               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm28, %xmm28, %xmm28               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxord %xmm29, %xmm29, %xmm29               /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	kxorw %k1, %k1, %k1                         /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	movq $-4096, %rcx                           /* return  (avx512.q:qk_aes128_xor_avx512+45) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm27, %xmm27, %xmm27               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxord %xmm28, %xmm28, %xmm28               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	movq $-4096, %rcx                           /* return  (avx512.q:qk_aes128_xor_avx512+67) */
 1:
-	vmovups %zmm0, 4096(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vmovups %zmm0, 4160(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	subq $-128, %rcx                            /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	jne 1b                                      /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	vmovups %zmm0, 4096(%rsp)                   /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	movq 4160(%rsp), %rsp                       /* return  (avx512.q:qk_aes128_xor_avx512+45) */
+	vmovups %zmm0, 4096(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vmovups %zmm0, 4160(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	subq $-128, %rcx                            /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	jne 1b                                      /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	movq 4096(%rsp), %rsp                       /* return  (avx512.q:qk_aes128_xor_avx512+67) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+45) */
-	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+45) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+67) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_xor_avx512, . - qk_aes128_xor_avx512
 
-	.section .rodata
+	.section .rodata.last_word_rotated, "a", %progbits
 	.p2align 6
 .Llast_word_rotated:
 	.byte 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c, 0x0d, 0x0e, 0x0f, 0x0c
+
+	.section .rodata.round_constants, "a", %progbits
 	.p2align 6
 .Lround_constants:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000002, 0x00000002
@@ -1234,62 +1330,45 @@ qk_aes128_xor_avx512:
 	.long 0x00000010, 0x00000010, 0x00000010, 0x00000010, 0x00000020, 0x00000020, 0x00000020, 0x00000020
 	.long 0x00000040, 0x00000040, 0x00000040, 0x00000040, 0x00000080, 0x00000080, 0x00000080, 0x00000080
 	.long 0x0000001b, 0x0000001b, 0x0000001b, 0x0000001b, 0x00000036, 0x00000036, 0x00000036, 0x00000036
+
+	.section .rodata.count_swap, "a", %progbits
 	.p2align 6
 .Lcount_swap:
 	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
+	.byte 0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09, 0x0a, 0x0b, 0x0f, 0x0e, 0x0d, 0x0c
+
+	.section .rodata.lane_numbers, "a", %progbits
 	.p2align 6
 .Llane_numbers:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000001
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000002, 0x00000000, 0x00000000, 0x00000000, 0x00000003
+
+	.section .rodata.block, "a", %progbits
 	.p2align 6
 .Lblock:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000004
+
+	.section .rodata.block_2, "a", %progbits
 	.p2align 6
 .Lblock_2:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000004
-	.p2align 6
-.Lblock_numbers:
-	.byte 0x00, 0x00, 0x01, 0x01, 0x02, 0x02, 0x03, 0x03, 0x04, 0x04, 0x05, 0x05, 0x06, 0x06, 0x07, 0x07
-	.byte 0x08, 0x08, 0x09, 0x09, 0x0a, 0x0a, 0x0b, 0x0b, 0x0c, 0x0c, 0x0d, 0x0d, 0x0e, 0x0e, 0x0f, 0x0f
-	.byte 0x10, 0x10, 0x11, 0x11, 0x12, 0x12, 0x13, 0x13, 0x14, 0x14, 0x15, 0x15, 0x16, 0x16, 0x17, 0x17
-	.byte 0x18, 0x18, 0x19, 0x19, 0x1a, 0x1a, 0x1b, 0x1b, 0x1c, 0x1c, 0x1d, 0x1d, 0x1e, 0x1e, 0x1f, 0x1f
-	.byte 0x20, 0x20, 0x21, 0x21, 0x22, 0x22, 0x23, 0x23, 0x24, 0x24, 0x25, 0x25, 0x26, 0x26, 0x27, 0x27
-	.byte 0x28, 0x28, 0x29, 0x29, 0x2a, 0x2a, 0x2b, 0x2b, 0x2c, 0x2c, 0x2d, 0x2d, 0x2e, 0x2e, 0x2f, 0x2f
-	.byte 0x30, 0x30, 0x31, 0x31, 0x32, 0x32, 0x33, 0x33, 0x34, 0x34, 0x35, 0x35, 0x36, 0x36, 0x37, 0x37
-	.byte 0x38, 0x38, 0x39, 0x39, 0x3a, 0x3a, 0x3b, 0x3b, 0x3c, 0x3c, 0x3d, 0x3d, 0x3e, 0x3e, 0x3f, 0x3f
-	.byte 0x40, 0x40, 0x41, 0x41, 0x42, 0x42, 0x43, 0x43, 0x44, 0x44, 0x45, 0x45, 0x46, 0x46, 0x47, 0x47
-	.byte 0x48, 0x48, 0x49, 0x49, 0x4a, 0x4a, 0x4b, 0x4b, 0x4c, 0x4c, 0x4d, 0x4d, 0x4e, 0x4e, 0x4f, 0x4f
-	.byte 0x50, 0x50, 0x51, 0x51, 0x52, 0x52, 0x53, 0x53, 0x54, 0x54, 0x55, 0x55, 0x56, 0x56, 0x57, 0x57
-	.byte 0x58, 0x58, 0x59, 0x59, 0x5a, 0x5a, 0x5b, 0x5b, 0x5c, 0x5c, 0x5d, 0x5d, 0x5e, 0x5e, 0x5f, 0x5f
-	.byte 0x60, 0x60, 0x61, 0x61, 0x62, 0x62, 0x63, 0x63, 0x64, 0x64, 0x65, 0x65, 0x66, 0x66, 0x67, 0x67
-	.byte 0x68, 0x68, 0x69, 0x69, 0x6a, 0x6a, 0x6b, 0x6b, 0x6c, 0x6c, 0x6d, 0x6d, 0x6e, 0x6e, 0x6f, 0x6f
-	.byte 0x70, 0x70, 0x71, 0x71, 0x72, 0x72, 0x73, 0x73, 0x74, 0x74, 0x75, 0x75, 0x76, 0x76, 0x77, 0x77
-	.byte 0x78, 0x78, 0x79, 0x79, 0x7a, 0x7a, 0x7b, 0x7b, 0x7c, 0x7c, 0x7d, 0x7d, 0x7e, 0x7e, 0x7f, 0x7f
-	.byte 0x80, 0x80, 0x81, 0x81, 0x82, 0x82, 0x83, 0x83, 0x84, 0x84, 0x85, 0x85, 0x86, 0x86, 0x87, 0x87
-	.byte 0x88, 0x88, 0x89, 0x89, 0x8a, 0x8a, 0x8b, 0x8b, 0x8c, 0x8c, 0x8d, 0x8d, 0x8e, 0x8e, 0x8f, 0x8f
-	.byte 0x90, 0x90, 0x91, 0x91, 0x92, 0x92, 0x93, 0x93, 0x94, 0x94, 0x95, 0x95, 0x96, 0x96, 0x97, 0x97
-	.byte 0x98, 0x98, 0x99, 0x99, 0x9a, 0x9a, 0x9b, 0x9b, 0x9c, 0x9c, 0x9d, 0x9d, 0x9e, 0x9e, 0x9f, 0x9f
-	.byte 0xa0, 0xa0, 0xa1, 0xa1, 0xa2, 0xa2, 0xa3, 0xa3, 0xa4, 0xa4, 0xa5, 0xa5, 0xa6, 0xa6, 0xa7, 0xa7
-	.byte 0xa8, 0xa8, 0xa9, 0xa9, 0xaa, 0xaa, 0xab, 0xab, 0xac, 0xac, 0xad, 0xad, 0xae, 0xae, 0xaf, 0xaf
-	.byte 0xb0, 0xb0, 0xb1, 0xb1, 0xb2, 0xb2, 0xb3, 0xb3, 0xb4, 0xb4, 0xb5, 0xb5, 0xb6, 0xb6, 0xb7, 0xb7
-	.byte 0xb8, 0xb8, 0xb9, 0xb9, 0xba, 0xba, 0xbb, 0xbb, 0xbc, 0xbc, 0xbd, 0xbd, 0xbe, 0xbe, 0xbf, 0xbf
-	.byte 0xc0, 0xc0, 0xc1, 0xc1, 0xc2, 0xc2, 0xc3, 0xc3, 0xc4, 0xc4, 0xc5, 0xc5, 0xc6, 0xc6, 0xc7, 0xc7
-	.byte 0xc8, 0xc8, 0xc9, 0xc9, 0xca, 0xca, 0xcb, 0xcb, 0xcc, 0xcc, 0xcd, 0xcd, 0xce, 0xce, 0xcf, 0xcf
-	.byte 0xd0, 0xd0, 0xd1, 0xd1, 0xd2, 0xd2, 0xd3, 0xd3, 0xd4, 0xd4, 0xd5, 0xd5, 0xd6, 0xd6, 0xd7, 0xd7
-	.byte 0xd8, 0xd8, 0xd9, 0xd9, 0xda, 0xda, 0xdb, 0xdb, 0xdc, 0xdc, 0xdd, 0xdd, 0xde, 0xde, 0xdf, 0xdf
-	.byte 0xe0, 0xe0, 0xe1, 0xe1, 0xe2, 0xe2, 0xe3, 0xe3, 0xe4, 0xe4, 0xe5, 0xe5, 0xe6, 0xe6, 0xe7, 0xe7
-	.byte 0xe8, 0xe8, 0xe9, 0xe9, 0xea, 0xea, 0xeb, 0xeb, 0xec, 0xec, 0xed, 0xed, 0xee, 0xee, 0xef, 0xef
-	.byte 0xf0, 0xf0, 0xf1, 0xf1, 0xf2, 0xf2, 0xf3, 0xf3, 0xf4, 0xf4, 0xf5, 0xf5, 0xf6, 0xf6, 0xf7, 0xf7
-	.byte 0xf8, 0xf8, 0xf9, 0xf9, 0xfa, 0xfa, 0xfb, 0xfb, 0xfc, 0xfc, 0xfd, 0xfd, 0xfe, 0xfe, 0xff, 0xff
+
+	.section .rodata.block_3, "a", %progbits
 	.p2align 6
 .Lblock_3:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000020
+
+	.section .rodata.block_4, "a", %progbits
 	.p2align 6
 .Lblock_4:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000100
+
+	.section .rodata.block_5, "a", %progbits
 	.p2align 6
 .Lblock_5:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000100
+
+	.section .rodata.block_6, "a", %progbits
 	.p2align 6
 .Lblock_6:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000100

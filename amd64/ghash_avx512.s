@@ -35,6 +35,7 @@
 
 	.text
 
+	.section .text.qk_ghash_expand_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_expand_avx512
 	.type qk_ghash_expand_avx512, %function
@@ -340,6 +341,7 @@ qk_ghash_expand_avx512:
 	.cfi_endproc
 	.size qk_ghash_expand_avx512, . - qk_ghash_expand_avx512
 
+	.section .text.qk_ghash_absorb_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_absorb_avx512
 	.type qk_ghash_absorb_avx512, %function
@@ -431,34 +433,34 @@ qk_ghash_absorb_avx512:
 .Lskip_2:
 	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
 	je .Ldone_2                                 /* goto done_2 if =  (avx512.q:absorb_last_batch+45) */
-	add %rdx, %rsi                              /* m += len  (avx512.q:load_partial_block+3) */
-	mov $0, %r8d                                /* word = 0  (avx512.q:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (avx512.q:load_partial_block+6) */
-	je .Lskip_3                                 /* goto skip_3 if =  (avx512.q:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (avx512.q:load_partial_block+8) */
-	shl $8, %r8                                 /* word <<= 8  (avx512.q:load_partial_block+9) */
-	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (avx512.q:load_partial_block+11) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_3                                 /* goto skip_3 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r8                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_3:
-	test $2, %rdx                               /* =? len & 2  (avx512.q:load_partial_block+6) */
-	je .Lskip_4                                 /* goto skip_4 if =  (avx512.q:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (avx512.q:load_partial_block+8) */
-	shl $16, %r8                                /* word <<= 16  (avx512.q:load_partial_block+9) */
-	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (avx512.q:load_partial_block+13) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_4                                 /* goto skip_4 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r8                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_4:
-	test $4, %rdx                               /* =? len & 4  (avx512.q:load_partial_block+6) */
-	je .Lskip_5                                 /* goto skip_5 if =  (avx512.q:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (avx512.q:load_partial_block+8) */
-	shl $32, %r8                                /* word <<= 32  (avx512.q:load_partial_block+9) */
-	movl (%rsi), %r9d                           /* piece = mem32[m]  (avx512.q:load_partial_block+15) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_5                                 /* goto skip_5 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r8                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_5:
-	vmovq %r8, %xmm5                            /* partial = word  (avx512.q:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (avx512.q:load_partial_block+21) */
-	je .Ldone_3                                 /* goto done_3 if =  (avx512.q:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (avx512.q:load_partial_block+23) */
-	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (avx512.q:load_partial_block+24) */
+	vmovq %r8, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_3                                 /* goto done_3 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_3:
 	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
@@ -820,34 +822,34 @@ qk_ghash_absorb_avx512:
 .Lskip_7:
 	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
 	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:absorb_last_batch+45) */
-	add %rdx, %rsi                              /* m += len  (avx512.q:load_partial_block+3) */
-	mov $0, %r8d                                /* word = 0  (avx512.q:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (avx512.q:load_partial_block+6) */
-	je .Lskip_8                                 /* goto skip_8 if =  (avx512.q:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (avx512.q:load_partial_block+8) */
-	shl $8, %r8                                 /* word <<= 8  (avx512.q:load_partial_block+9) */
-	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (avx512.q:load_partial_block+11) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_8                                 /* goto skip_8 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r8                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_8:
-	test $2, %rdx                               /* =? len & 2  (avx512.q:load_partial_block+6) */
-	je .Lskip_9                                 /* goto skip_9 if =  (avx512.q:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (avx512.q:load_partial_block+8) */
-	shl $16, %r8                                /* word <<= 16  (avx512.q:load_partial_block+9) */
-	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (avx512.q:load_partial_block+13) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_9                                 /* goto skip_9 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r8                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_9:
-	test $4, %rdx                               /* =? len & 4  (avx512.q:load_partial_block+6) */
-	je .Lskip_10                                /* goto skip_10 if =  (avx512.q:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (avx512.q:load_partial_block+8) */
-	shl $32, %r8                                /* word <<= 32  (avx512.q:load_partial_block+9) */
-	movl (%rsi), %r9d                           /* piece = mem32[m]  (avx512.q:load_partial_block+15) */
-	or %r9, %r8                                 /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_10                                /* goto skip_10 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r8                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_10:
-	vmovq %r8, %xmm5                            /* partial = word  (avx512.q:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (avx512.q:load_partial_block+21) */
-	je .Ldone_6                                 /* goto done_6 if =  (avx512.q:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (avx512.q:load_partial_block+23) */
-	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (avx512.q:load_partial_block+24) */
+	vmovq %r8, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_6                                 /* goto done_6 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_6:
 	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
@@ -904,6 +906,7 @@ qk_ghash_absorb_avx512:
 	.cfi_endproc
 	.size qk_ghash_absorb_avx512, . - qk_ghash_absorb_avx512
 
+	.section .text.qk_ghash_whole_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_ghash_whole_avx512
 	.type qk_ghash_whole_avx512, %function
@@ -1006,34 +1009,34 @@ qk_ghash_whole_avx512:
 .Lskip_12:
 	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
 	je .Ldone_8                                 /* goto done_8 if =  (avx512.q:absorb_last_batch+45) */
-	add %rdx, %rsi                              /* m += len  (avx512.q:load_partial_block+3) */
-	mov $0, %ecx                                /* word = 0  (avx512.q:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (avx512.q:load_partial_block+6) */
-	je .Lskip_13                                /* goto skip_13 if =  (avx512.q:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (avx512.q:load_partial_block+8) */
-	shl $8, %rcx                                /* word <<= 8  (avx512.q:load_partial_block+9) */
-	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (avx512.q:load_partial_block+11) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %ecx                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_13                                /* goto skip_13 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %rcx                                /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_13:
-	test $2, %rdx                               /* =? len & 2  (avx512.q:load_partial_block+6) */
-	je .Lskip_14                                /* goto skip_14 if =  (avx512.q:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (avx512.q:load_partial_block+8) */
-	shl $16, %rcx                               /* word <<= 16  (avx512.q:load_partial_block+9) */
-	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (avx512.q:load_partial_block+13) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_14                                /* goto skip_14 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %rcx                               /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_14:
-	test $4, %rdx                               /* =? len & 4  (avx512.q:load_partial_block+6) */
-	je .Lskip_15                                /* goto skip_15 if =  (avx512.q:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (avx512.q:load_partial_block+8) */
-	shl $32, %rcx                               /* word <<= 32  (avx512.q:load_partial_block+9) */
-	movl (%rsi), %r8d                           /* piece = mem32[m]  (avx512.q:load_partial_block+15) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_15                                /* goto skip_15 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %rcx                               /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r8d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_15:
-	vmovq %rcx, %xmm3                           /* partial = word  (avx512.q:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (avx512.q:load_partial_block+21) */
-	je .Ldone_9                                 /* goto done_9 if =  (avx512.q:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (avx512.q:load_partial_block+23) */
-	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (avx512.q:load_partial_block+24) */
+	vmovq %rcx, %xmm3                           /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_9                                 /* goto done_9 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_9:
 	vmovdqa64 %xmm3, %xmm3                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
 	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
@@ -1441,34 +1444,34 @@ qk_ghash_whole_avx512:
 .Lskip_17:
 	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
 	je .Ldone_11                                /* goto done_11 if =  (avx512.q:absorb_last_batch+45) */
-	add %rdx, %rsi                              /* m += len  (avx512.q:load_partial_block+3) */
-	mov $0, %ecx                                /* word = 0  (avx512.q:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (avx512.q:load_partial_block+6) */
-	je .Lskip_18                                /* goto skip_18 if =  (avx512.q:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (avx512.q:load_partial_block+8) */
-	shl $8, %rcx                                /* word <<= 8  (avx512.q:load_partial_block+9) */
-	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (avx512.q:load_partial_block+11) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %ecx                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_18                                /* goto skip_18 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %rcx                                /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_18:
-	test $2, %rdx                               /* =? len & 2  (avx512.q:load_partial_block+6) */
-	je .Lskip_19                                /* goto skip_19 if =  (avx512.q:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (avx512.q:load_partial_block+8) */
-	shl $16, %rcx                               /* word <<= 16  (avx512.q:load_partial_block+9) */
-	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (avx512.q:load_partial_block+13) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_19                                /* goto skip_19 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %rcx                               /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_19:
-	test $4, %rdx                               /* =? len & 4  (avx512.q:load_partial_block+6) */
-	je .Lskip_20                                /* goto skip_20 if =  (avx512.q:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (avx512.q:load_partial_block+8) */
-	shl $32, %rcx                               /* word <<= 32  (avx512.q:load_partial_block+9) */
-	movl (%rsi), %r8d                           /* piece = mem32[m]  (avx512.q:load_partial_block+15) */
-	or %r8, %rcx                                /* word |= piece  (avx512.q:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_20                                /* goto skip_20 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %rcx                               /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r8d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_20:
-	vmovq %rcx, %xmm3                           /* partial = word  (avx512.q:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (avx512.q:load_partial_block+21) */
-	je .Ldone_12                                /* goto done_12 if =  (avx512.q:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (avx512.q:load_partial_block+23) */
-	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (avx512.q:load_partial_block+24) */
+	vmovq %rcx, %xmm3                           /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_12                                /* goto done_12 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_12:
 	vmovdqa64 %xmm3, %xmm3                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
 	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
@@ -1525,17 +1528,21 @@ qk_ghash_whole_avx512:
 	.cfi_endproc
 	.size qk_ghash_whole_avx512, . - qk_ghash_whole_avx512
 
-	.section .rodata
+	.section .rodata.backwards, "a", %progbits
 	.p2align 6
 .Lbackwards:
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
 	.byte 0x0f, 0x0e, 0x0d, 0x0c, 0x0b, 0x0a, 0x09, 0x08, 0x07, 0x06, 0x05, 0x04, 0x03, 0x02, 0x01, 0x00
+
+	.section .rodata.modulus, "a", %progbits
 	.p2align 6
 .Lmodulus:
 	.quad 0x0000000000000001, 0xc200000000000000, 0x0000000000000001, 0xc200000000000000
 	.quad 0x0000000000000001, 0xc200000000000000, 0x0000000000000001, 0xc200000000000000
+
+	.section .rodata.length_block, "a", %progbits
 	.p2align 6
 .Llength_block:
 	.quad 0x0000000000000000, 0x0000000000000080

@@ -399,34 +399,34 @@ qk_ghash_absorb_vpclmul:
 /* The partial block */
 	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+54) */
 	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:absorb+55) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
-	mov $0, %r8d                                /* word = 0  (amd64.qi:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
-	je .Lskip                                   /* goto skip if =  (amd64.qi:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (amd64.qi:load_partial_block+8) */
-	shl $8, %r8                                 /* word <<= 8  (amd64.qi:load_partial_block+9) */
-	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64.qi:load_partial_block+11) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip                                   /* goto skip if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r8                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip:
-	test $2, %rdx                               /* =? len & 2  (amd64.qi:load_partial_block+6) */
-	je .Lskip_2                                 /* goto skip_2 if =  (amd64.qi:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (amd64.qi:load_partial_block+8) */
-	shl $16, %r8                                /* word <<= 16  (amd64.qi:load_partial_block+9) */
-	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64.qi:load_partial_block+13) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_2                                 /* goto skip_2 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r8                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_2:
-	test $4, %rdx                               /* =? len & 4  (amd64.qi:load_partial_block+6) */
-	je .Lskip_3                                 /* goto skip_3 if =  (amd64.qi:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (amd64.qi:load_partial_block+8) */
-	shl $32, %r8                                /* word <<= 32  (amd64.qi:load_partial_block+9) */
-	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64.qi:load_partial_block+15) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_3                                 /* goto skip_3 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r8                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_3:
-	vmovq %r8, %xmm4                            /* x = word  (amd64.qi:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:load_partial_block+21) */
-	je .Ldone_2                                 /* goto done_2 if =  (amd64.qi:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:load_partial_block+23) */
-	vpunpcklqdq %ymm4, %ymm6, %ymm4             /* x = unpack low qwords of first and x  (amd64.qi:load_partial_block+24) */
+	vmovq %r8, %xmm4                            /* x = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_2                                 /* goto done_2 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %ymm4, %ymm6, %ymm4             /* x = unpack low qwords of first and x  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_2:
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */
@@ -777,34 +777,34 @@ qk_ghash_whole_vpclmul:
 /* The partial block */
 	test $15, %rdx                              /* =? len & 15  (amd64.qi:absorb+54) */
 	je .Lno_bytes_2                             /* goto no_bytes_2 if =  (amd64.qi:absorb+55) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:load_partial_block+3) */
-	mov $0, %r9d                                /* word = 0  (amd64.qi:load_partial_block+4) */
-	test $1, %rdx                               /* =? len & 1  (amd64.qi:load_partial_block+6) */
-	je .Lskip_4                                 /* goto skip_4 if =  (amd64.qi:load_partial_block+7) */
-	sub $1, %rsi                                /* m -= 1  (amd64.qi:load_partial_block+8) */
-	shl $8, %r9                                 /* word <<= 8  (amd64.qi:load_partial_block+9) */
-	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64.qi:load_partial_block+11) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r9d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_4                                 /* goto skip_4 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r9                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_4:
-	test $2, %rdx                               /* =? len & 2  (amd64.qi:load_partial_block+6) */
-	je .Lskip_5                                 /* goto skip_5 if =  (amd64.qi:load_partial_block+7) */
-	sub $2, %rsi                                /* m -= 2  (amd64.qi:load_partial_block+8) */
-	shl $16, %r9                                /* word <<= 16  (amd64.qi:load_partial_block+9) */
-	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64.qi:load_partial_block+13) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_5                                 /* goto skip_5 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r9                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_5:
-	test $4, %rdx                               /* =? len & 4  (amd64.qi:load_partial_block+6) */
-	je .Lskip_6                                 /* goto skip_6 if =  (amd64.qi:load_partial_block+7) */
-	sub $4, %rsi                                /* m -= 4  (amd64.qi:load_partial_block+8) */
-	shl $32, %r9                                /* word <<= 32  (amd64.qi:load_partial_block+9) */
-	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64.qi:load_partial_block+15) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:load_partial_block+17) */
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_6                                 /* goto skip_6 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r9                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
 .Lskip_6:
-	vmovq %r9, %xmm4                            /* x = word  (amd64.qi:load_partial_block+20) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:load_partial_block+21) */
-	je .Ldone_4                                 /* goto done_4 if =  (amd64.qi:load_partial_block+22) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:load_partial_block+23) */
-	vpunpcklqdq %ymm4, %ymm6, %ymm4             /* x = unpack low qwords of first and x  (amd64.qi:load_partial_block+24) */
+	vmovq %r9, %xmm4                            /* x = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_4                                 /* goto done_4 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %ymm4, %ymm6, %ymm4             /* x = unpack low qwords of first and x  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_4:
 	vpshufb %ymm0, %ymm4, %ymm4                 /* shuffle bytes of x by order  (amd64.qi:absorb_next+1) */
 	vpxor %ymm1, %ymm4, %ymm4                   /* x ^= hash  (amd64.qi:absorb_next+2) */

@@ -27,6 +27,7 @@
 
 	.text
 
+	.section .text.qk_nh_chunks_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_nh_chunks_avx512
 	.type qk_nh_chunks_avx512, %function
@@ -872,6 +873,7 @@ qk_nh_chunks_avx512:
 	.cfi_endproc
 	.size qk_nh_chunks_avx512, . - qk_nh_chunks_avx512
 
+	.section .text.qk_nh_blocks_avx512, "ax", %progbits
 	.p2align 6
 	.globl qk_nh_blocks_avx512
 	.type qk_nh_blocks_avx512, %function
@@ -923,7 +925,7 @@ qk_nh_blocks_avx512:
 	.cfi_endproc
 	.size qk_nh_blocks_avx512, . - qk_nh_blocks_avx512
 
-	.section .rodata
+	.section .rodata.even_lanes, "a", %progbits
 	.p2align 6
 .Leven_lanes:
 	.quad 0x0000000000000000, 0x0000000000000002, 0x0000000000000004, 0x0000000000000006

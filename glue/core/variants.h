@@ -17,6 +17,7 @@
 #define ALWAYS(...) 1
 #define ONE_BLOCK(out, in, len, ...) ((len) <= 64)
 #define AT_LEAST_16(count) ((count) >= 16)
+#define AT_LEAST_32(count) ((count) >= 32)
 
 /* ChaCha and Salsa20. */
 
@@ -115,6 +116,8 @@
 
 #define VARIANTS_qk_sha256_compress(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 4, ALWAYS) \
+    V(f, a, AMD64, avx512, QK_AVX512, 32, AT_LEAST_32) \
+    V(f, a, AMD64, avx512, QK_AVX512, 16, AT_LEAST_16) \
     V(f, a, AMD64, shani, QK_SHA, 4, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 8, ALWAYS)
 #define VARIANTS_qk_sha256_abreast(V, f, a) VARIANTS_qk_sha256_compress(V, f, a)

@@ -48,17 +48,23 @@ INLINE void hash_by_own_kernel(uint8_t *digests, const uint8_t *m, size_t len, s
         KERNEL_OF(variant, qk_sha256_hash64, digests, m, count);
 }
 
-/* Out of line, so that the common call does not pay for this one's frame. */
+/* The widest kernel first, and narrower ones for what it leaves. Out of line, to spare the common call this frame. */
 OUT_OF_LINE void hash_any(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
 {
-    size_t variant = VARIANT_FOR(qk_sha256_compress, count), lanes = LANES(variant);
-    size_t i = has_own_kernel(len) ? count & -lanes : 0;
-    if (i > 0)
-        hash_by_own_kernel(digests, m, len, i, variant);
-    for (; count - i >= lanes && lanes > 1; i += lanes)
-        hash_abreast(digests + 32 * i, len > 0 ? m + len * i : m, len, variant);
-    for (; i < count; i++)
-        qk_sha256(digests + 32 * i, len > 0 ? m + len * i : m, len);
+    for (size_t i = 0, done = 0; i < count; i += done) {
+        size_t variant = VARIANT_FOR(qk_sha256_compress, count - i), whole = (count - i) & -LANES(variant);
+        const uint8_t *next = len > 0 ? m + len * i : m;
+        if (whole > 0 && has_own_kernel(len)) {
+            done = whole;
+            hash_by_own_kernel(digests + 32 * i, next, len, done, variant);
+        } else if (whole > 0 && LANES(variant) > 1) {
+            done = LANES(variant);
+            hash_abreast(digests + 32 * i, next, len, variant);
+        } else {
+            done = 1;
+            qk_sha256(digests + 32 * i, next, len);
+        }
+    }
 }
 
 INLINE int too_large(size_t size, size_t count)

@@ -18,7 +18,8 @@ enum {
     CHAINS = 35, /* of a Winternitz key */
     MOST_FORS_TREES = 33,
     LONGEST_CONTEXT = 255,
-    BATCH = 8, /* the leaves of the smallest tree */
+    KEYS_AT_ONCE = 8,             /* the leaves of the smallest tree of Winternitz keys */
+    BATCH = QK_SHA256_MOST_LANES, /* of FORS nodes. The smallest FORS tree has 64 leaves */
 };
 
 /* Any 16-byte value, as SHA-256 reads it. */
@@ -107,7 +108,7 @@ typedef struct {
 void qk_slh_seed(slh_place *at, const uint8_t public_seed[NODE_BYTES]);
 
 /* The standard's H and T for count <= BATCH inputs: out[i] is the hash, under address i, of the `width` nodes from
- * in[width * i] on. out may be in. The addresses are only read. */
+ * in[width * i] on. out may be in. The addresses are only read. For T, count <= KEYS_AT_ONCE. */
 void qk_slh_hash(slh_node *out, const slh_place *at, uint32_t (*addresses)[6], const slh_node *in, size_t width,
                  size_t count);
 

@@ -56,7 +56,7 @@ static void compress_pairs(uint32_t (*states)[8], uint32_t (*addresses)[6], cons
 OWN_FRAME void compress_abreast(uint32_t (*states)[8], uint32_t (*addresses)[6], const slh_node *in, size_t width,
                                 size_t count)
 {
-    uint32_t words[16 * MOST_BLOCKS], blocks[MOST_BLOCKS][BATCH][16];
+    uint32_t words[16 * MOST_BLOCKS], blocks[MOST_BLOCKS][KEYS_AT_ONCE][16];
     for (size_t i = 0; i < count; i++) {
         lay_out(words, addresses[i], in + width * i, width);
         for (size_t b = 0; b < blocks_for(width); b++)

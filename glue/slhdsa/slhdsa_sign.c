@@ -1,11 +1,15 @@
-/* SLH-DSA key generation and signing. Both grow whole trees, BATCH nodes at a time so that the lanes are full, and a
+/* SLH-DSA key generation and signing. Both grow whole trees, a batch of nodes at a time so that the lanes are full, and a
  * signature is what a signer picks up on the way. Branches follow the message's digest and the trees' roots, which
  * every verifier computes too. */
 #include "glue/core/guard.h"
 #include "slhdsa.h"
 #include "winternitz.h"
 
-enum { STACK_USED = 28 * 1024 };
+enum {
+    STACK_USED = 28 * 1024,
+    ALL_CHAINS = KEYS_AT_ONCE * CHAINS,
+    PADDED_CHAINS = (ALL_CHAINS + QK_SHA256_MOST_LANES - 1) & -QK_SHA256_MOST_LANES,
+};
 
 typedef struct {
     slh_place at;
@@ -52,16 +56,14 @@ OWN_FRAME void grow_fors_leaves(slh_node out[BATCH], const forest *f, uint32_t f
         memcpy(&out[i], leaves[i].value, NODE_BYTES);
 }
 
-/* Runs BATCH keys' chains to their ends. The lanes that hold a chain of key `signer` go step by step, so that its
+/* Runs KEYS_AT_ONCE keys' chains to their ends. The lanes that hold a chain of key `signer` go step by step, so that its
  * signature costs no hash of its own. */
-static void run_and_sign(qk_sha256_chain *chains, const forest *f, size_t signer)
+static void run_and_sign(qk_sha256_chain *chains, size_t count, const forest *f, size_t signer)
 {
-    size_t lanes = qk_sha256_lanes(), own = CHAINS * signer;
+    size_t lanes = qk_sha256_lanes(count), own = CHAINS * signer;
     size_t from = own & -lanes, to = (own + CHAINS + lanes - 1) & -lanes;
-    if (BATCH * CHAINS % QK_SHA256_MOST_LANES != 0)
-        to = at_most((size_t)BATCH * CHAINS, to);
     qk_sha256_chains(chains, from, f->at.seeded, LAST_STEP);
-    qk_sha256_chains(chains + to, (size_t)BATCH * CHAINS - to, f->at.seeded, LAST_STEP);
+    qk_sha256_chains(chains + to, count - to, f->at.seeded, LAST_STEP);
     for (unsigned step = 0; step <= LAST_STEP; step++) {
         for (size_t i = 0; i < CHAINS; i++)
             if (f->digits[i] == step)
@@ -71,38 +73,39 @@ static void run_and_sign(qk_sha256_chain *chains, const forest *f, size_t signer
     }
 }
 
-OWN_FRAME void grow_chains(slh_node ends[BATCH * CHAINS], const forest *f, uint32_t first)
+OWN_FRAME void grow_chains(slh_node ends[ALL_CHAINS], const forest *f, uint32_t first)
 {
-    enum { ALL = BATCH * CHAINS };
-    qk_sha256_chain chains[ALL];
-    for (uint32_t key = 0; key < BATCH; key++) {
+    qk_sha256_chain chains[PADDED_CHAINS];
+    size_t lanes = qk_sha256_lanes(ALL_CHAINS), count = (ALL_CHAINS + lanes - 1) & -lanes;
+    memset(chains + ALL_CHAINS, 0, (PADDED_CHAINS - ALL_CHAINS) * sizeof *chains); /* they fill the last lanes */
+    for (uint32_t key = 0; key < KEYS_AT_ONCE; key++) {
         qk_sha256_chain start = at_secret_seed(f, CHAIN_SECRET, first + key);
         for (uint32_t i = 0; i < CHAINS; i++) {
             chains[CHAINS * key + i] = start;
             slh_set_chain(chains[CHAINS * key + i].address, i);
         }
     }
-    qk_sha256_chains(chains, ALL, f->at.seeded, 1);
-    for (size_t i = 0; i < ALL; i++) {
+    qk_sha256_chains(chains, count, f->at.seeded, 1);
+    for (size_t i = 0; i < ALL_CHAINS; i++) {
         slh_set_purpose(chains[i].address, &f->at, CHAIN_STEP);
         slh_set_step(chains[i].address, 0);
     }
-    if (f->sig != NULL && f->signers[0] - first < BATCH)
-        run_and_sign(chains, f, f->signers[0] - first);
+    if (f->sig != NULL && f->signers[0] - first < KEYS_AT_ONCE)
+        run_and_sign(chains, count, f, f->signers[0] - first);
     else
-        qk_sha256_chains(chains, ALL, f->at.seeded, LAST_STEP);
-    for (size_t i = 0; i < ALL; i++)
+        qk_sha256_chains(chains, count, f->at.seeded, LAST_STEP);
+    for (size_t i = 0; i < ALL_CHAINS; i++)
         memcpy(&ends[i], chains[i].value, NODE_BYTES);
 }
 
-OWN_FRAME void grow_winternitz_leaves(slh_node out[BATCH], const forest *f, uint32_t first)
+OWN_FRAME void grow_winternitz_leaves(slh_node out[KEYS_AT_ONCE], const forest *f, uint32_t first)
 {
-    slh_node ends[BATCH * CHAINS];
-    uint32_t addresses[BATCH][6];
+    slh_node ends[ALL_CHAINS];
+    uint32_t addresses[KEYS_AT_ONCE][6];
     grow_chains(ends, f, first);
-    for (uint32_t key = 0; key < BATCH; key++)
+    for (uint32_t key = 0; key < KEYS_AT_ONCE; key++)
         slh_address(addresses[key], &f->at, CHAIN_ENDS, first + key, 0, 0);
-    qk_slh_hash(out, &f->at, addresses, ends, CHAINS, BATCH);
+    qk_slh_hash(out, &f->at, addresses, ends, CHAINS, KEYS_AT_ONCE);
 }
 
 OWN_FRAME void join_children(slh_node *out, const forest *f, const slh_node *children, unsigned z, uint32_t first,
@@ -120,13 +123,14 @@ OWN_FRAME void join_children(slh_node *out, const forest *f, const slh_node *chi
     qk_slh_hash(out, &f->at, addresses, children, 2, count);
 }
 
-/* Computes count <= BATCH nodes of height z. No tree has fewer than BATCH leaves, so those come in full batches. */
+/* Computes at most a batch of nodes of height z. No tree has fewer leaves than that, so those come in full batches. */
 static void grow(slh_node *out, const forest *f, unsigned z, uint32_t first, uint32_t count) /* NOLINT(*-recursion) */
 {
-    slh_node children[2 * BATCH];
     if (z > 0) {
-        for (uint32_t i = 0; i < 2 * count; i += BATCH)
-            grow(children + i, f, z - 1, 2 * first + i, (uint32_t)at_most(BATCH, 2 * count - i));
+        uint32_t batch = f->purpose == FORS_NODE ? BATCH : KEYS_AT_ONCE;
+        slh_node children[2 * batch]; /* trees of keys need their stack for the chains */
+        for (uint32_t i = 0; i < 2 * count; i += batch)
+            grow(children + i, f, z - 1, 2 * first + i, (uint32_t)at_most(batch, 2 * count - i));
         join_children(out, f, children, z, first, count);
     } else if (f->purpose == FORS_NODE) {
         grow_fors_leaves(out, f, first);

@@ -57,9 +57,10 @@ static void order_by_digit(uint8_t order[CHAINS], const uint8_t digits[CHAINS])
 static void finish_chains(slh_node ends[CHAINS], const slh_place *at, const uint8_t digits[CHAINS], const uint8_t *sig)
 {
     enum { NUMBER, STEPS_LEFT }; /* the tags of a chain */
-    qk_sha256_chain lane[QK_SHA256_MOST_LANES] = {0};
+    enum { MOST_LANES = QK_SHA256_MOST_LANES < 16 ? QK_SHA256_MOST_LANES : 16 }; /* more would mostly stand idle */
+    qk_sha256_chain lane[MOST_LANES] = {0};
     uint8_t order[CHAINS];
-    size_t lanes = qk_sha256_lanes(), started = 0;
+    size_t lanes = qk_sha256_lanes(MOST_LANES), started = 0;
     order_by_digit(order, digits);
     for (;;) {
         uint32_t steps = UINT32_MAX;

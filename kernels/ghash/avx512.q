@@ -14,6 +14,8 @@
 target amd64
 macros closed
 
+include "amd64-partial.qi"
+
 const BATCH = 1024                              # bytes between reductions. h^n is at BATCH - 16 n
 const LOW, MIDDLE, HIGH = [0, 1, 2]             # in a list of Karatsuba's sums
 
@@ -154,35 +156,6 @@ macro absorb_batch(hash, m, powers, order)
   add_quarters(hash, sums[HIGH])
 end
 
-# The last len % 16 bytes before m + len, and zeros. It goes down from the end, by the bits of len from the bottom.
-macro load_partial_block(x, m, len)
-  int64 word, piece
-  reg128 first
-  m += len
-  word = 0
-  for bytes in [1, 2, 4]
-    =? len & bytes
-    goto skip if =
-    m -= bytes
-    word <<= {8 * bytes}
-    if bytes == 1
-      piece = mem8[m]
-    elif bytes == 2
-      piece = mem16[m]
-    else
-      piece = mem32[m]
-    end
-    word |= piece
-  skip:
-  end
-  x = word
-  =? len & 8
-  goto done if =
-  first = mem64[m - 8]
-  x = unpack low qwords of first and x
-done:
-end
-
 # One more piece of the last batch, with zeros beside it. Only the first finds anything in `hash`.
 macro add_piece(sums, x, size) uses hash, order, p
   reg512 power, products[3]
@@ -252,7 +225,7 @@ pieces:
   end
   =? len &= 15
   goto done if =
-  load_partial_block(partial, m, len)
+  load_partial_block(reg128, partial, m, len)
   x = partial, 0
   add_piece(sums, x, 16)
 done:

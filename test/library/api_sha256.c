@@ -1,6 +1,8 @@
 #include "glue/sha2/sha256.h"
 #include "harness.h"
 
+enum { MOST_ITEMS = 2 * QK_SHA256_MOST_LANES + 1 };
+
 TEST(sha256_in_two_pieces_equals_one_call)
 {
     enum { LEN = 200 };
@@ -67,9 +69,9 @@ TEST(sha256_many_equals_one_by_one_and_works_in_place)
 {
     static const size_t edges[] = {0, 32, 55, 56, 64, 128};
     for (size_t len = 0; len < 1000; len += len < 130 ? 1 : 173)
-        check_many(len, 9);
+        check_many(len, 2 * QK_SHA256_MOST_LANES - 3);
     EACH(size_t, len, edges)
-        for (size_t count = 0; count <= 17; count++)
+        for (size_t count = 0; count <= MOST_ITEMS; count++)
             check_many(*len, count);
 }
 
@@ -94,8 +96,8 @@ static void words_to_bytes(uint8_t *bytes, const uint32_t *words, size_t count)
 
 TEST(sha256_batches_of_any_size_equal_one_stream)
 {
-    for (size_t count = 0; count <= 17; count++) {
-        uint32_t states[18][8], expected[18][8], blocks[18][16];
+    for (size_t count = 0; count <= MOST_ITEMS; count++) {
+        uint32_t states[MOST_ITEMS + 1][8], expected[MOST_ITEMS + 1][8], blocks[MOST_ITEMS + 1][16];
         uint8_t bytes[64];
         randomize((uint8_t *)states, sizeof states);
         randomize((uint8_t *)blocks, sizeof blocks);
@@ -115,8 +117,8 @@ TEST(sha256_chains_are_hashes_of_seed_address_and_value)
     uint32_t start[8];
     sha256_start(start);
     qk_sha256_blocks(start, m, 1);
-    for (size_t count = 0; count <= 17; count++) {
-        qk_sha256_chain chains[18], expected[18];
+    for (size_t count = 0; count <= MOST_ITEMS; count++) {
+        qk_sha256_chain chains[MOST_ITEMS + 1], expected[MOST_ITEMS + 1];
         unsigned steps = (unsigned)count % 4;
         randomize((uint8_t *)chains, sizeof chains);
         chains[0].address[5] |= 0xffff0000; /* the count of steps wraps */
