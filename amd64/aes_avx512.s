@@ -151,10 +151,10 @@ qk_aes128_xor_avx512:
 	endbr64
 	cmpq $16, %rdx                              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+18) */
 	je .Lqk_aes128_xor_avx512_when              /* when len == 16  (avx512.q:qk_aes128_xor_avx512+18) */
-	cmpq $32, %rdx                              /* when len < 32  (avx512.q:qk_aes128_xor_avx512+32) */
-	jb .Lqk_aes128_xor_avx512_when_2            /* when len < 32  (avx512.q:qk_aes128_xor_avx512+32) */
-	cmpq $12288, %rdx                           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+50) */
-	jae .Lqk_aes128_xor_avx512_when_3           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+50) */
+	cmpq $32, %rdx                              /* when len <= 32  (avx512.q:qk_aes128_xor_avx512+32) */
+	jbe .Lqk_aes128_xor_avx512_when_2           /* when len <= 32  (avx512.q:qk_aes128_xor_avx512+32) */
+	cmpq $12288, %rdx                           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+60) */
+	jae .Lqk_aes128_xor_avx512_when_3           /* when len >= LONG  (avx512.q:qk_aes128_xor_avx512+60) */
 
 /* Tweak the first and the last round key */
 	vbroadcasti32x4 .Lcount_swap(%rip), %zmm0   /* 4x swap = mem128[count_swap]  (avx512.q:start+3) */
@@ -587,34 +587,48 @@ qk_aes128_xor_avx512:
 	.p2align 4
 .Lqk_aes128_xor_avx512_when_2:
 	.cfi_startproc
-	vbroadcasti32x4 (%r9), %ymm0                /* 2x mask = mem128[tweak]  (avx512.q:qk_aes128_xor_avx512+34) */
-	vbroadcasti32x4 (%r8), %ymm1                /* 2x state = mem128[counter]  (avx512.q:qk_aes128_xor_avx512+35) */
-	vpshufb .Lcount_swap(%rip), %ymm1, %ymm1    /* shuffle bytes of state by mem256[count_swap]  (avx512.q:qk_aes128_xor_avx512+36) */
-	vpaddd .Llane_numbers(%rip), %ymm1, %ymm1   /* 8x state += mem256[lane_numbers]  (avx512.q:qk_aes128_xor_avx512+37) */
+	cmp $0, %rdx                                /* =? len - 0  (avx512.q:qk_aes128_xor_avx512+34) */
+	je .Ldone_3                                 /* goto done_3 if =  (avx512.q:qk_aes128_xor_avx512+35) */
+	vbroadcasti32x4 (%r9), %ymm0                /* 2x mask = mem128[tweak]  (avx512.q:qk_aes128_xor_avx512+36) */
+	vbroadcasti32x4 (%r8), %ymm1                /* 2x state = mem128[counter]  (avx512.q:qk_aes128_xor_avx512+37) */
 	vpshufb .Lcount_swap(%rip), %ymm1, %ymm1    /* shuffle bytes of state by mem256[count_swap]  (avx512.q:qk_aes128_xor_avx512+38) */
-	vbroadcasti32x4 (%rcx), %ymm2               /* 2x key = mem128[schedule]  (avx512.q:qk_aes128_xor_avx512+39) */
-	vpternlogq $150, %ymm0, %ymm2, %ymm1        /* state = state ^ key ^ mask  (avx512.q:qk_aes128_xor_avx512+40) */
-	vbroadcasti32x4 16(%rcx), %ymm2             /* 2x key = mem128[schedule + 16]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 32(%rcx), %ymm2             /* 2x key = mem128[schedule + 32]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 48(%rcx), %ymm2             /* 2x key = mem128[schedule + 48]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 64(%rcx), %ymm2             /* 2x key = mem128[schedule + 64]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 80(%rcx), %ymm2             /* 2x key = mem128[schedule + 80]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 96(%rcx), %ymm2             /* 2x key = mem128[schedule + 96]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 112(%rcx), %ymm2            /* 2x key = mem128[schedule + 112]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 128(%rcx), %ymm2            /* 2x key = mem128[schedule + 128]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 144(%rcx), %ymm2            /* 2x key = mem128[schedule + 144]  (avx512.q:qk_aes128_xor_avx512+42) */
-	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+43) */
-	vbroadcasti32x4 160(%rcx), %ymm2            /* 2x key = mem128[schedule + 160]  (avx512.q:qk_aes128_xor_avx512+45) */
-	vpxorq %ymm0, %ymm2, %ymm2                  /* key ^= mask  (avx512.q:qk_aes128_xor_avx512+46) */
-	vaesenclast %ymm2, %ymm1, %ymm1             /* state = aes_last_round(state, key)  (avx512.q:qk_aes128_xor_avx512+47) */
+	vpaddd .Llane_numbers(%rip), %ymm1, %ymm1   /* 8x state += mem256[lane_numbers]  (avx512.q:qk_aes128_xor_avx512+39) */
+	vpshufb .Lcount_swap(%rip), %ymm1, %ymm1    /* shuffle bytes of state by mem256[count_swap]  (avx512.q:qk_aes128_xor_avx512+40) */
+	vbroadcasti32x4 (%rcx), %ymm2               /* 2x key = mem128[schedule]  (avx512.q:qk_aes128_xor_avx512+41) */
+	vpternlogq $150, %ymm0, %ymm2, %ymm1        /* state = state ^ key ^ mask  (avx512.q:qk_aes128_xor_avx512+42) */
+	vbroadcasti32x4 16(%rcx), %ymm2             /* 2x key = mem128[schedule + 16]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 32(%rcx), %ymm2             /* 2x key = mem128[schedule + 32]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 48(%rcx), %ymm2             /* 2x key = mem128[schedule + 48]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 64(%rcx), %ymm2             /* 2x key = mem128[schedule + 64]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 80(%rcx), %ymm2             /* 2x key = mem128[schedule + 80]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 96(%rcx), %ymm2             /* 2x key = mem128[schedule + 96]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 112(%rcx), %ymm2            /* 2x key = mem128[schedule + 112]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 128(%rcx), %ymm2            /* 2x key = mem128[schedule + 128]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 144(%rcx), %ymm2            /* 2x key = mem128[schedule + 144]  (avx512.q:qk_aes128_xor_avx512+44) */
+	vaesenc %ymm2, %ymm1, %ymm1                 /* state = aes_round(state, key)  (avx512.q:qk_aes128_xor_avx512+45) */
+	vbroadcasti32x4 160(%rcx), %ymm2            /* 2x key = mem128[schedule + 160]  (avx512.q:qk_aes128_xor_avx512+47) */
+	vpxorq %ymm0, %ymm2, %ymm2                  /* key ^= mask  (avx512.q:qk_aes128_xor_avx512+48) */
+	cmp $32, %rdx                               /* =? len - 32  (avx512.q:qk_aes128_xor_avx512+49) */
+	jne .Lpart                                  /* goto part if !=  (avx512.q:qk_aes128_xor_avx512+50) */
+	vpxorq (%rsi), %ymm2, %ymm2                 /* key ^= mem256[in]  (avx512.q:qk_aes128_xor_avx512+51) */
+	vaesenclast %ymm2, %ymm1, %ymm1             /* state = aes_last_round(state, key)  (avx512.q:qk_aes128_xor_avx512+52) */
+	vmovdqu64 %ymm1, (%rdi)                     /* mem256[out] = state  (avx512.q:qk_aes128_xor_avx512+53) */
+.Ldone_3:
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+55) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+55) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+55) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+55) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+55) */
+.Lpart:
+	vaesenclast %ymm2, %ymm1, %ymm1             /* state = aes_last_round(state, key)  (avx512.q:qk_aes128_xor_avx512+57) */
 	vmovdqa64 %xmm1, %xmm0                      /* rest = state[0]  (../stream/avx2-tail.qi:xor_part_of_piece+3) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:xor_part_of_piece+4) */
 	je .Lbelow16_2                              /* goto below16_2 if =  (../stream/avx2-tail.qi:xor_part_of_piece+5) */
@@ -635,7 +649,7 @@ qk_aes128_xor_avx512:
 	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_8:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
-	je .Ldone_3                                 /* goto done_3 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	je .Ldone_4                                 /* goto done_4 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
 	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
 	je .Lskip_9                                 /* goto skip_9 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
@@ -660,24 +674,24 @@ qk_aes128_xor_avx512:
 	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_11:
-.Ldone_3:
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+49) */
-	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+49) */
+.Ldone_4:
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+59) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+59) */
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_aes128_xor_avx512_when_3:
 	.cfi_startproc
-	movq %rsp, %r11                             /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
+	movq %rsp, %r11                             /* entry  (avx512.q:qk_aes128_xor_avx512+60) */
 	.cfi_def_cfa_register %r11
-	subq $4104, %rsp                            /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
-	andq $-64, %rsp                             /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
-	movq %r11, 4096(%rsp)                       /* entry  (avx512.q:qk_aes128_xor_avx512+50) */
+	subq $4104, %rsp                            /* entry  (avx512.q:qk_aes128_xor_avx512+60) */
+	andq $-64, %rsp                             /* entry  (avx512.q:qk_aes128_xor_avx512+60) */
+	movq %r11, 4096(%rsp)                       /* entry  (avx512.q:qk_aes128_xor_avx512+60) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x20, 0x06, 0x23, 0x08
 
 /* Tweak the first and the last round key */
@@ -701,14 +715,14 @@ qk_aes128_xor_avx512:
 	vpxorq %zmm3, %zmm4, %zmm4                  /* keys[0] ^= mask  (avx512.q:start+12) */
 	vpxorq %zmm3, %zmm14, %zmm14                /* keys[10] ^= mask  (avx512.q:start+13) */
 
-	vshufi64x2 $0, %zmm2, %zmm2, %zmm3          /* 4x probe = count[0,0]count[0,0]  (avx512.q:qk_aes128_xor_avx512+55) */
-	movzbl 15(%r8), %ecx                        /* before = mem8[counter + 15]  (avx512.q:qk_aes128_xor_avx512+56) */
-	not %rcx                                    /* before = ~before  (avx512.q:qk_aes128_xor_avx512+57) */
-	and $224, %rcx                              /* before &= 224  (avx512.q:qk_aes128_xor_avx512+58) */
-	shl $4, %rcx                                /* before <<= 4  (avx512.q:qk_aes128_xor_avx512+59) */
-	lea 0(%rsp), %r8                            /* wrap = &kept  (avx512.q:qk_aes128_xor_avx512+60) */
-	lea 0x1000(%r8), %r9                        /* kept_end = wrap + 0x1000  (avx512.q:qk_aes128_xor_avx512+61) */
-	add %rcx, %r8                               /* wrap += before  (avx512.q:qk_aes128_xor_avx512+62) */
+	vshufi64x2 $0, %zmm2, %zmm2, %zmm3          /* 4x probe = count[0,0]count[0,0]  (avx512.q:qk_aes128_xor_avx512+65) */
+	movzbl 15(%r8), %ecx                        /* before = mem8[counter + 15]  (avx512.q:qk_aes128_xor_avx512+66) */
+	not %rcx                                    /* before = ~before  (avx512.q:qk_aes128_xor_avx512+67) */
+	and $224, %rcx                              /* before &= 224  (avx512.q:qk_aes128_xor_avx512+68) */
+	shl $4, %rcx                                /* before <<= 4  (avx512.q:qk_aes128_xor_avx512+69) */
+	lea 0(%rsp), %r8                            /* wrap = &kept  (avx512.q:qk_aes128_xor_avx512+70) */
+	lea 0x1000(%r8), %r9                        /* kept_end = wrap + 0x1000  (avx512.q:qk_aes128_xor_avx512+71) */
+	add %rcx, %r8                               /* wrap += before  (avx512.q:qk_aes128_xor_avx512+72) */
 
 /* The first 256 blocks, whose states after round 2 are kept */
 	lea 0(%rsp), %rcx                           /* p = &kept  (avx512.q:first_period+4) */
@@ -860,7 +874,7 @@ qk_aes128_xor_avx512:
 	cmp %r9, %rcx                               /* =? p - kept_end  (avx512.q:first_period+15) */
 	jne .Lbatch_2                               /* goto batch_2 if !=  (avx512.q:first_period+16) */
 
-	sub $0x1200, %rdx                           /* len -= 0x1200  (avx512.q:qk_aes128_xor_avx512+64) */
+	sub $0x1200, %rdx                           /* len -= 0x1200  (avx512.q:qk_aes128_xor_avx512+74) */
 	vbroadcasti32x4 .Lblock_3(%rip), %zmm15     /* 4x batch_stride = mem128[block]  (avx512.q:count_in_last_word+2) */
 	vpshufb %zmm0, %zmm3, %zmm16                /* first_upper[0] = shuffle bytes of probe by swap  (avx512.q:first_state+1) */
 	vpxorq %zmm4, %zmm16, %zmm16                /* first_upper[0] ^= keys[0]  (avx512.q:first_state+2) */
@@ -998,7 +1012,7 @@ qk_aes128_xor_avx512:
 
 /* A batch from its kept states */
 	sub $512, %rdx                              /* unsigned<? len -= 512  (avx512.q:later_periods+24) */
-	jb .Ldone_4                                 /* goto done_4 if unsigned<  (avx512.q:later_periods+25) */
+	jb .Ldone_5                                 /* goto done_5 if unsigned<  (avx512.q:later_periods+25) */
 	add $512, %rcx                              /* p += 512  (avx512.q:later_periods+26) */
 	cmp %r9, %rcx                               /* =? p - kept_end  (avx512.q:later_periods+27) */
 	jne .Lbatch_3                               /* goto batch_3 if !=  (avx512.q:later_periods+28) */
@@ -1052,7 +1066,7 @@ qk_aes128_xor_avx512:
 /* A batch from its kept states */
 	vpxorq %zmm17, %zmm18, %zmm19               /* correction = upper ^ first_upper[1]  (avx512.q:later_periods+33) */
 	jmp .Lround_3                               /* goto round_3  (avx512.q:later_periods+34) */
-.Ldone_4:
+.Ldone_5:
 
 	test $256, %rdx                             /* =? len & 256  (avx512.q:xor_rest+4) */
 	je .Lskip_12                                /* goto skip_12 if =  (avx512.q:xor_rest+5) */
@@ -1197,7 +1211,7 @@ qk_aes128_xor_avx512:
 /* The last bytes */
 .Lskip_14:
 	test $63, %rdx                              /* =? len & 63  (avx512.q:xor_rest+10) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:xor_rest+11) */
+	je .Ldone_6                                 /* goto done_6 if =  (avx512.q:xor_rest+11) */
 	vpshufb %zmm0, %zmm2, %zmm0                 /* state = shuffle bytes of count by swap  (avx512.q:first_state+1) */
 	vpxorq %zmm4, %zmm0, %zmm0                  /* state ^= keys[0]  (avx512.q:first_state+2) */
 
@@ -1220,7 +1234,7 @@ qk_aes128_xor_avx512:
 	vpxorq 0(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + 0]  (../stream/avx2-tail.qi:xor_piece+1) */
 	vmovdqu64 %ymm1, 0(%rdi)                    /* mem256[out + 0] = piece  (../stream/avx2-tail.qi:xor_piece+2) */
 	test $31, %rdx                              /* =? len & 31  (avx512.q:xor_rest+19) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:xor_rest+20) */
+	je .Ldone_6                                 /* goto done_6 if =  (avx512.q:xor_rest+20) */
 	add $32, %rdi                               /* out += 32  (../stream/avx2-tail.qi:step_over+1) */
 	add $32, %rsi                               /* in += 32  (../stream/avx2-tail.qi:step_over+2) */
 	vextracti64x4 $1, %zmm0, %ymm1              /* piece = state[1]  (avx512.q:xor_rest+22) */
@@ -1245,7 +1259,7 @@ qk_aes128_xor_avx512:
 	mov %r8, %rcx                               /* words[0] = words[1]  (../stream/avx2-tail.qi:xor_part_of_words+7) */
 .Lskip_15:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:xor_part_of_word+2) */
-	je .Ldone_6                                 /* goto done_6 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
+	je .Ldone_7                                 /* goto done_7 if =  (../stream/avx2-tail.qi:xor_part_of_word+3) */
 	test $4, %rdx                               /* =? len & 4  (../stream/avx2-tail.qi:xor_part_of_word+5) */
 	je .Lskip_16                                /* goto skip_16 if =  (../stream/avx2-tail.qi:xor_part_of_word+6) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:xor_part_of_word+8) */
@@ -1270,49 +1284,49 @@ qk_aes128_xor_avx512:
 	xor %rcx, %r8                               /* text ^= words[0]  (../stream/avx2-tail.qi:xor_part_of_word+17) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:xor_part_of_word+18) */
 .Lskip_18:
+.Ldone_7:
 .Ldone_6:
-.Ldone_5:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm27, %xmm27, %xmm27               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vpxord %xmm28, %xmm28, %xmm28               /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	movq $-4096, %rcx                           /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm27, %xmm27, %xmm27               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vpxord %xmm28, %xmm28, %xmm28               /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	movq $-4096, %rcx                           /* return  (avx512.q:qk_aes128_xor_avx512+77) */
 1:
-	vmovups %zmm0, 4096(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	vmovups %zmm0, 4160(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	subq $-128, %rcx                            /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	jne 1b                                      /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	movq 4096(%rsp), %rsp                       /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vmovups %zmm0, 4096(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	vmovups %zmm0, 4160(%rsp,%rcx)              /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	subq $-128, %rcx                            /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	jne 1b                                      /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	movq 4096(%rsp), %rsp                       /* return  (avx512.q:qk_aes128_xor_avx512+77) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+67) */
-	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+67) */
+	vzeroupper                                  /* return  (avx512.q:qk_aes128_xor_avx512+77) */
+	ret                                         /* return  (avx512.q:qk_aes128_xor_avx512+77) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_aes128_xor_avx512, . - qk_aes128_xor_avx512

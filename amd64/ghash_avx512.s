@@ -350,27 +350,27 @@ qk_ghash_absorb_avx512:
 	endbr64
 	cmpq $16, %rdx                              /* when len == 16  (avx512.q:qk_ghash_absorb_avx512+7) */
 	je .Lqk_ghash_absorb_avx512_when            /* when len == 16  (avx512.q:qk_ghash_absorb_avx512+7) */
-	cmpq $1024, %rdx                            /* when len >= BATCH  (avx512.q:qk_ghash_absorb_avx512+14) */
-	jae .Lqk_ghash_absorb_avx512_when_2         /* when len >= BATCH  (avx512.q:qk_ghash_absorb_avx512+14) */
+	cmpq $64, %rdx                              /* when len < 64  (avx512.q:qk_ghash_absorb_avx512+14) */
+	jb .Lqk_ghash_absorb_avx512_when_2          /* when len < 64  (avx512.q:qk_ghash_absorb_avx512+14) */
+	cmpq $1024, %rdx                            /* when len >= BATCH  (avx512.q:qk_ghash_absorb_avx512+17) */
+	jae .Lqk_ghash_absorb_avx512_when_3         /* when len >= BATCH  (avx512.q:qk_ghash_absorb_avx512+17) */
 	vmovdqu64 .Lbackwards(%rip), %zmm0          /* order = mem512[backwards]  (avx512.q:absorb+4) */
 	vmovdqu64 (%rdi), %xmm1                     /* result = mem128[y]  (avx512.q:absorb+10) */
 	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:absorb+11) */
-	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb+36) */
-	je .Ldone                                   /* goto done if =  (avx512.q:absorb+37) */
 	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
 	lea 15(%rdx), %r8                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
 	and $-16, %r8                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
 	lea 1024(%rcx), %rcx                        /* p = powers + 1024  (avx512.q:absorb_last_batch+6) */
 	sub %r8, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
-	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+10) */
-	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+10) */
-	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+10) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
 
 /* Whole vectors */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+24) */
-	jb .Lpieces                                 /* goto pieces if unsigned<  (avx512.q:absorb_last_batch+25) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+13) */
+	jb .Lpieces                                 /* goto pieces if unsigned<  (avx512.q:absorb_last_batch+14) */
 .Lnext_vector:
-	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+27) */
+	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+16) */
 	vmovdqu64 (%rcx), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
 	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
@@ -385,16 +385,16 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $64, %rcx                               /* p += 64  (avx512.q:add_piece+8) */
-	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+29) */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+30) */
-	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (avx512.q:absorb_last_batch+31) */
+	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+18) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+19) */
+	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (avx512.q:absorb_last_batch+20) */
 .Lpieces:
 
 /* Less than a vector, by the bits of its length */
-	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+34) */
-	je .Ldone_2                                 /* goto done_2 if =  (avx512.q:absorb_last_batch+35) */
-	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+37) */
-	je .Lskip                                   /* goto skip if =  (avx512.q:absorb_last_batch+38) */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_2                                 /* goto done_2 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip                                   /* goto skip if =  (avx512.q:absorb_last_batch+28) */
 	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
 	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
@@ -410,10 +410,10 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
-	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+41) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
 .Lskip:
-	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_2                                 /* goto skip_2 if =  (avx512.q:absorb_last_batch+38) */
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_2                                 /* goto skip_2 if =  (avx512.q:absorb_last_batch+28) */
 	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
@@ -429,10 +429,10 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
-	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+41) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
 .Lskip_2:
-	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
-	je .Ldone_2                                 /* goto done_2 if =  (avx512.q:absorb_last_batch+45) */
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_2                                 /* goto done_2 if =  (avx512.q:absorb_last_batch+35) */
 	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
 	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
@@ -462,7 +462,7 @@ qk_ghash_absorb_avx512:
 	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
 	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
 .Ldone_3:
-	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
 	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
@@ -491,11 +491,11 @@ qk_ghash_absorb_avx512:
 	vextracti32x4 $2, %zmm4, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
 	vextracti32x4 $3, %zmm4, %xmm2              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
 	vmovdqa64 %xmm4, %xmm3                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm1, %xmm0, %xmm3        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm2, %xmm3, %xmm1                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vpxorq %xmm0, %xmm3, %xmm3                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm2, %xmm1, %xmm3        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 
 .Ldone:
-	vpshufb .Lbackwards(%rip), %xmm1, %xmm3     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vpshufb .Lbackwards(%rip), %xmm3, %xmm3     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
 	vmovdqu64 %xmm3, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_absorb_avx512+6) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_absorb_avx512+6) */
@@ -550,12 +550,148 @@ qk_ghash_absorb_avx512:
 	vmovdqu64 .Lbackwards(%rip), %zmm0          /* order = mem512[backwards]  (avx512.q:absorb+4) */
 	vmovdqu64 (%rdi), %xmm1                     /* result = mem128[y]  (avx512.q:absorb+10) */
 	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:absorb+11) */
+	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb+36) */
+	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:absorb+37) */
+	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
+	lea 15(%rdx), %r8                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
+	and $-16, %r8                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
+	lea 1024(%rcx), %rcx                        /* p = powers + 1024  (avx512.q:absorb_last_batch+6) */
+	sub %r8, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
+
+/* Less than a vector, by the bits of its length */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_6                                 /* goto skip_6 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
+	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
+.Lskip_6:
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_7                                 /* goto skip_7 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
+.Lskip_7:
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:absorb_last_batch+35) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_8                                 /* goto skip_8 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r8                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_8:
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_9                                 /* goto skip_9 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r8                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_9:
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_10                                /* goto skip_10 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r8                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_10:
+	vmovq %r8, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_6                                 /* goto done_6 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
+.Ldone_6:
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm1             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm1, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm1          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm0, %zmm0, %zmm0         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm1, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+.Ldone_5:
+
+/* Reduce */
+	vpternlogq $150, %zmm4, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm2, %zmm5 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm3, %zmm5 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm3, %zmm3                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm3, %zmm4        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
+	vextracti32x4 $1, %zmm4, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
+	vmovdqa64 %xmm4, %xmm1                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
+	vpxorq %xmm0, %xmm1, %xmm1                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+
+.Ldone_4:
+	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vmovdqu64 %xmm1, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	vzeroupper                                  /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	ret                                         /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_ghash_absorb_avx512_when_3:
+	.cfi_startproc
+	vmovdqu64 .Lbackwards(%rip), %zmm0          /* order = mem512[backwards]  (avx512.q:absorb+4) */
+	vmovdqu64 (%rdi), %xmm1                     /* result = mem128[y]  (avx512.q:absorb+10) */
+	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:absorb+11) */
 
 /* Whole batches */
 	cmp $1024, %rdx                             /* unsigned<? len - 1024  (avx512.q:absorb+15) */
-	jb .Lrest_2                                 /* goto rest_2 if unsigned<  (avx512.q:absorb+16) */
+	jb .Lrest_3                                 /* goto rest_3 if unsigned<  (avx512.q:absorb+16) */
 	.p2align 5
-.Lbatch_2:
+.Lbatch_3:
 	vmovdqa64 %xmm1, %xmm1                      /* carried = result, 0  (avx512.q:absorb_batch+2) */
 	vmovdqu64 960(%rsi), %zmm2                  /* x = mem512[m + 960]  (avx512.q:load_products+2) */
 	vmovdqu64 960(%rcx), %zmm3                  /* power = mem512[powers + 960]  (avx512.q:load_products+3) */
@@ -737,29 +873,29 @@ qk_ghash_absorb_avx512:
 	vextracti32x4 $2, %zmm2, %xmm3              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
 	vextracti32x4 $3, %zmm2, %xmm4              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
 	vmovdqa64 %xmm2, %xmm2                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm3, %xmm1, %xmm2        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm4, %xmm2, %xmm1                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vpxorq %xmm1, %xmm2, %xmm1                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm4, %xmm3, %xmm1        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 	add $1024, %rsi                             /* m += 1024  (avx512.q:absorb+20) */
 	sub $1024, %rdx                             /* len -= 1024  (avx512.q:absorb+21) */
 	cmp $1024, %rdx                             /* unsigned<? len - 1024  (avx512.q:absorb+22) */
-	jae .Lbatch_2                               /* goto batch_2 if !unsigned<  (avx512.q:absorb+23) */
-.Lrest_2:
+	jae .Lbatch_3                               /* goto batch_3 if !unsigned<  (avx512.q:absorb+23) */
+.Lrest_3:
 	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb+36) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:absorb+37) */
+	je .Ldone_7                                 /* goto done_7 if =  (avx512.q:absorb+37) */
 	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
 	lea 15(%rdx), %r8                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
 	and $-16, %r8                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
 	lea 1024(%rcx), %rcx                        /* p = powers + 1024  (avx512.q:absorb_last_batch+6) */
 	sub %r8, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
-	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+10) */
-	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+10) */
-	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+10) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
 
 /* Whole batches / Whole vectors */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+24) */
-	jb .Lpieces_2                               /* goto pieces_2 if unsigned<  (avx512.q:absorb_last_batch+25) */
-.Lnext_vector_2:
-	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+27) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+13) */
+	jb .Lpieces_3                               /* goto pieces_3 if unsigned<  (avx512.q:absorb_last_batch+14) */
+.Lnext_vector_3:
+	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+16) */
 	vmovdqu64 (%rcx), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
 	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
@@ -774,16 +910,16 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $64, %rcx                               /* p += 64  (avx512.q:add_piece+8) */
-	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+29) */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+30) */
-	jae .Lnext_vector_2                         /* goto next_vector_2 if !unsigned<  (avx512.q:absorb_last_batch+31) */
-.Lpieces_2:
+	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+18) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+19) */
+	jae .Lnext_vector_3                         /* goto next_vector_3 if !unsigned<  (avx512.q:absorb_last_batch+20) */
+.Lpieces_3:
 
 /* Whole batches / Less than a vector, by the bits of its length */
-	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+34) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:absorb_last_batch+35) */
-	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_6                                 /* goto skip_6 if =  (avx512.q:absorb_last_batch+38) */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_8                                 /* goto done_8 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_11                                /* goto skip_11 if =  (avx512.q:absorb_last_batch+28) */
 	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
 	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
@@ -799,10 +935,10 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
-	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+41) */
-.Lskip_6:
-	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_7                                 /* goto skip_7 if =  (avx512.q:absorb_last_batch+38) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
+.Lskip_11:
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_12                                /* goto skip_12 if =  (avx512.q:absorb_last_batch+28) */
 	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
@@ -818,40 +954,40 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
-	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+41) */
-.Lskip_7:
-	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
-	je .Ldone_5                                 /* goto done_5 if =  (avx512.q:absorb_last_batch+45) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
+.Lskip_12:
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_8                                 /* goto done_8 if =  (avx512.q:absorb_last_batch+35) */
 	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
 	mov $0, %r8d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_8                                 /* goto skip_8 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_13                                /* goto skip_13 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
 	shl $8, %r8                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
 	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
 	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_8:
+.Lskip_13:
 	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_9                                 /* goto skip_9 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_14                                /* goto skip_14 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
 	shl $16, %r8                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
 	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
 	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_9:
+.Lskip_14:
 	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_10                                /* goto skip_10 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_15                                /* goto skip_15 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
 	shl $32, %r8                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
 	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
 	or %r9, %r8                                 /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_10:
+.Lskip_15:
 	vmovq %r8, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
 	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
-	je .Ldone_6                                 /* goto done_6 if =  (amd64-partial.qi:load_partial_block+22) */
+	je .Ldone_9                                 /* goto done_9 if =  (amd64-partial.qi:load_partial_block+22) */
 	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
 	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
-.Ldone_6:
-	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
+.Ldone_9:
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
 	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
 	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
 	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
@@ -866,7 +1002,7 @@ qk_ghash_absorb_avx512:
 	vpxorq %zmm0, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
 	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
-.Ldone_5:
+.Ldone_8:
 
 /* Whole batches / Reduce */
 	vpternlogq $150, %zmm4, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
@@ -877,32 +1013,32 @@ qk_ghash_absorb_avx512:
 	vpshufd $78, %zmm3, %zmm3                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
 	vpternlogq $150, %zmm5, %zmm3, %zmm4        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
 	vextracti32x4 $1, %zmm4, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $2, %zmm4, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $3, %zmm4, %xmm2              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
-	vmovdqa64 %xmm4, %xmm3                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm1, %xmm0, %xmm3        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm2, %xmm3, %xmm1                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vextracti32x4 $2, %zmm4, %xmm2              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
+	vextracti32x4 $3, %zmm4, %xmm3              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
+	vmovdqa64 %xmm4, %xmm1                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
+	vpxorq %xmm0, %xmm1, %xmm1                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm3, %xmm2, %xmm1        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 
 /* Whole batches */
-.Ldone_4:
-	vpshufb .Lbackwards(%rip), %xmm1, %xmm3     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
-	vmovdqu64 %xmm3, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	vzeroupper                                  /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
-	ret                                         /* return  (avx512.q:qk_ghash_absorb_avx512+16) */
+.Ldone_7:
+	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vmovdqu64 %xmm1, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	vzeroupper                                  /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
+	ret                                         /* return  (avx512.q:qk_ghash_absorb_avx512+19) */
 	.cfi_endproc
 	.size qk_ghash_absorb_avx512, . - qk_ghash_absorb_avx512
 
@@ -915,8 +1051,10 @@ qk_ghash_whole_avx512:
 	endbr64
 	cmpq $16, %rdx                              /* when len == 16  (avx512.q:qk_ghash_whole_avx512+6) */
 	je .Lqk_ghash_whole_avx512_when             /* when len == 16  (avx512.q:qk_ghash_whole_avx512+6) */
-	cmpq $1008, %rdx                            /* when len > {BATCH - 16}  (avx512.q:qk_ghash_whole_avx512+20) */
-	ja .Lqk_ghash_whole_avx512_when_2           /* when len > {BATCH - 16}  (avx512.q:qk_ghash_whole_avx512+20) */
+	cmpq $64, %rdx                              /* when len < 64  (avx512.q:qk_ghash_whole_avx512+20) */
+	jb .Lqk_ghash_whole_avx512_when_2           /* when len < 64  (avx512.q:qk_ghash_whole_avx512+20) */
+	cmpq $1008, %rdx                            /* when len > {BATCH - 16}  (avx512.q:qk_ghash_whole_avx512+23) */
+	ja .Lqk_ghash_whole_avx512_when_3           /* when len > {BATCH - 16}  (avx512.q:qk_ghash_whole_avx512+23) */
 	vmovdqu64 .Lbackwards(%rip), %zmm0          /* order = mem512[backwards]  (avx512.q:absorb+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* result = 0  (avx512.q:absorb+6) */
 	mov %rdx, %r8                               /* bits = len  (avx512.q:absorb+7) */
@@ -924,155 +1062,158 @@ qk_ghash_whole_avx512:
 	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
 	lea 15(%rdx), %r9                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
 	and $-16, %r9                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
-	lea 1008(%rcx), %rax                        /* p = powers + 1008  (avx512.q:absorb_last_batch+6) */
-	sub %r9, %rax                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
-
-/* The block of lengths */
-	vmovq %r8, %xmm2                            /* x = bits  (avx512.q:absorb_last_batch+14) */
-	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x x = x[2,3,0,1]  (avx512.q:swap_halves+2) */
-	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb_last_batch+16) */
-	jne .Lnot_first_3                           /* goto not_first_3 if !=  (avx512.q:absorb_last_batch+17) */
-	vpxorq %zmm1, %zmm2, %zmm2                  /* x ^= hash  (avx512.q:absorb_last_batch+18) */
-.Lnot_first_3:
-	vmovdqu64 1008(%rcx), %xmm3                 /* power = mem128[powers + 1008], 0  (avx512.q:absorb_last_batch+20) */
-	vpunpcklqdq %zmm3, %zmm2, %zmm4             /* sums[1] = unpack sums[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm3, %zmm2, %zmm5             /* sums[2] = unpack sums[2] qwords of x and power  (avx512.q:karatsuba+3) */
-	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[1] ^= sums[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm3, %zmm2, %zmm5          /* 4x sums[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm3, %zmm2, %zmm2         /* 4x sums[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
-	vpclmulqdq $16, %zmm4, %zmm4, %zmm4         /* 4x sums[1] = sums[1][0] carryless* sums[1][1]  (avx512.q:multiply+2) */
+	lea 1008(%rcx), %rcx                        /* p = powers + 1008  (avx512.q:absorb_last_batch+6) */
+	sub %r9, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
 
 /* Whole vectors */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+24) */
-	jb .Lpieces_3                               /* goto pieces_3 if unsigned<  (avx512.q:absorb_last_batch+25) */
-.Lnext_vector_3:
-	vmovdqu64 (%rsi), %zmm3                     /* x = mem512[m]  (avx512.q:absorb_last_batch+27) */
-	vmovdqu64 (%rax), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+13) */
+	jb .Lpieces_4                               /* goto pieces_4 if unsigned<  (avx512.q:absorb_last_batch+14) */
+.Lnext_vector_4:
+	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+16) */
+	vmovdqu64 (%rcx), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $64, %rax                               /* p += 64  (avx512.q:add_piece+8) */
-	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+29) */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+30) */
-	jae .Lnext_vector_3                         /* goto next_vector_3 if !unsigned<  (avx512.q:absorb_last_batch+31) */
-.Lpieces_3:
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $64, %rcx                               /* p += 64  (avx512.q:add_piece+8) */
+	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+18) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+19) */
+	jae .Lnext_vector_4                         /* goto next_vector_4 if !unsigned<  (avx512.q:absorb_last_batch+20) */
+.Lpieces_4:
 
 /* Less than a vector, by the bits of its length */
-	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+34) */
-	je .Ldone_8                                 /* goto done_8 if =  (avx512.q:absorb_last_batch+35) */
-	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_11                                /* goto skip_11 if =  (avx512.q:absorb_last_batch+38) */
-	vmovdqu64 (%rsi), %ymm3                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
-	vmovdqu64 (%rax), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_11                                /* goto done_11 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_16                                /* goto skip_16 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
+	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $32, %rax                               /* p += 32  (avx512.q:add_piece+8) */
-	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+41) */
-.Lskip_11:
-	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_12                                /* goto skip_12 if =  (avx512.q:absorb_last_batch+38) */
-	vmovdqu64 (%rsi), %xmm3                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
-	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
+.Lskip_16:
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_17                                /* goto skip_17 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $16, %rax                               /* p += 16  (avx512.q:add_piece+8) */
-	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+41) */
-.Lskip_12:
-	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
-	je .Ldone_8                                 /* goto done_8 if =  (avx512.q:absorb_last_batch+45) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
+.Lskip_17:
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_11                                /* goto done_11 if =  (avx512.q:absorb_last_batch+35) */
 	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
-	mov $0, %ecx                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	mov $0, %r9d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_13                                /* goto skip_13 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_18                                /* goto skip_18 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
-	shl $8, %rcx                                /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
-	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_13:
+	shl $8, %r9                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_18:
 	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_14                                /* goto skip_14 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_19                                /* goto skip_19 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
-	shl $16, %rcx                               /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
-	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_14:
+	shl $16, %r9                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_19:
 	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_15                                /* goto skip_15 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_20                                /* goto skip_20 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
-	shl $32, %rcx                               /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
-	movl (%rsi), %r8d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_15:
-	vmovq %rcx, %xmm3                           /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	shl $32, %r9                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_20:
+	vmovq %r9, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
 	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
-	je .Ldone_9                                 /* goto done_9 if =  (amd64-partial.qi:load_partial_block+22) */
+	je .Ldone_12                                /* goto done_12 if =  (amd64-partial.qi:load_partial_block+22) */
 	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
-	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
-.Ldone_9:
-	vmovdqa64 %xmm3, %xmm3                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
-	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
+.Ldone_12:
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm1             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
-	vpxorq %zmm1, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm1          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm7             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm7, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm7          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm0, %zmm0, %zmm0         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm1, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm0, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $16, %rax                               /* p += 16  (avx512.q:add_piece+8) */
-.Ldone_8:
+	vpxorq %zmm7, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+
+/* Less than a vector, by the bits of its length / The block of lengths */
+.Ldone_11:
+	vmovq %r8, %xmm5                            /* x = bits  (avx512.q:absorb_last_batch+42) */
+	vpshufd $78, %zmm5, %zmm5                   /* 4x 4x x = x[2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:absorb_last_batch+44) */
+	vmovdqu64 (%rcx), %xmm0                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpunpcklqdq %zmm0, %zmm5, %zmm1             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm0, %zmm5, %zmm6             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm6, %zmm1, %zmm1                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm0, %zmm5, %zmm6          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm0, %zmm5, %zmm0         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm1, %zmm1, %zmm1         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm6, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm1, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 
 /* Reduce */
-	vpternlogq $150, %zmm2, %zmm5, %zmm4        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
-	vpclmulqdq $16, .Lmodulus(%rip), %zmm5, %zmm3 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
-	vpshufd $78, %zmm5, %zmm5                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
-	vpternlogq $150, %zmm3, %zmm5, %zmm4        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
-	vpclmulqdq $16, .Lmodulus(%rip), %zmm4, %zmm3 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
-	vpshufd $78, %zmm4, %zmm4                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
-	vpternlogq $150, %zmm3, %zmm4, %zmm2        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
-	vextracti32x4 $1, %zmm2, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $2, %zmm2, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $3, %zmm2, %xmm3              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
-	vmovdqa64 %xmm2, %xmm2                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm1, %xmm0, %xmm2        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm3, %xmm2, %xmm2                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vpternlogq $150, %zmm4, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm2, %zmm5 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm3, %zmm5 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm3, %zmm3                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm3, %zmm4        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
+	vextracti32x4 $1, %zmm4, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
+	vextracti32x4 $2, %zmm4, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
+	vextracti32x4 $3, %zmm4, %xmm2              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
+	vmovdqa64 %xmm4, %xmm3                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
+	vpxorq %xmm0, %xmm3, %xmm3                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm2, %xmm1, %xmm3        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 
-.Ldone_7:
-	vpshufb .Lbackwards(%rip), %xmm2, %xmm2     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
-	vmovdqu64 %xmm2, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
+.Ldone_10:
+	vpshufb .Lbackwards(%rip), %xmm3, %xmm3     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vmovdqu64 %xmm3, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
@@ -1082,8 +1223,8 @@ qk_ghash_whole_avx512:
 	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_whole_avx512+5) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_ghash_whole_avx512+5) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_ghash_whole_avx512+5) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_whole_avx512+5) */
+	xorl %eax, %eax                             /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	vzeroupper                                  /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	ret                                         /* return  (avx512.q:qk_ghash_whole_avx512+5) */
 	.cfi_endproc
@@ -1137,12 +1278,164 @@ qk_ghash_whole_avx512:
 	vpxord %xmm1, %xmm1, %xmm1                  /* result = 0  (avx512.q:absorb+6) */
 	mov %rdx, %r8                               /* bits = len  (avx512.q:absorb+7) */
 	shl $3, %r8                                 /* bits <<= 3  (avx512.q:absorb+8) */
+	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb+36) */
+	je .Ldone_13                                /* goto done_13 if =  (avx512.q:absorb+37) */
+	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
+	lea 15(%rdx), %r9                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
+	and $-16, %r9                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
+	lea 1008(%rcx), %rcx                        /* p = powers + 1008  (avx512.q:absorb_last_batch+6) */
+	sub %r9, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
+
+/* Less than a vector, by the bits of its length */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_14                                /* goto done_14 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_21                                /* goto skip_21 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
+	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
+.Lskip_21:
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_22                                /* goto skip_22 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
+.Lskip_22:
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_14                                /* goto done_14 if =  (avx512.q:absorb_last_batch+35) */
+	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
+	mov $0, %r9d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_23                                /* goto skip_23 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
+	shl $8, %r9                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_23:
+	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_24                                /* goto skip_24 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
+	shl $16, %r9                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_24:
+	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
+	je .Lskip_25                                /* goto skip_25 if =  (amd64-partial.qi:load_partial_block+7) */
+	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
+	shl $32, %r9                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_25:
+	vmovq %r9, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
+	je .Ldone_15                                /* goto done_15 if =  (amd64-partial.qi:load_partial_block+22) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
+.Ldone_15:
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm7             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm7, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm7          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm0, %zmm0, %zmm0         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm7, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+
+/* Less than a vector, by the bits of its length / The block of lengths */
+.Ldone_14:
+	vmovq %r8, %xmm5                            /* x = bits  (avx512.q:absorb_last_batch+42) */
+	vpshufd $78, %zmm5, %zmm5                   /* 4x 4x x = x[2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:absorb_last_batch+44) */
+	vmovdqu64 (%rcx), %xmm0                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpunpcklqdq %zmm0, %zmm5, %zmm1             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm0, %zmm5, %zmm6             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm6, %zmm1, %zmm1                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm0, %zmm5, %zmm6          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm0, %zmm5, %zmm0         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm1, %zmm1, %zmm1         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm6, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm1, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+
+/* Reduce */
+	vpternlogq $150, %zmm4, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm2, %zmm5 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm3, %zmm5 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm3, %zmm3                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm3, %zmm4        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
+	vextracti32x4 $1, %zmm4, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
+	vmovdqa64 %xmm4, %xmm1                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
+	vpxorq %xmm0, %xmm1, %xmm1                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+
+.Ldone_13:
+	vpshufb .Lbackwards(%rip), %xmm1, %xmm1     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vmovdqu64 %xmm1, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	xorl %eax, %eax                             /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	vzeroupper                                  /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	ret                                         /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_ghash_whole_avx512_when_3:
+	.cfi_startproc
+	vmovdqu64 .Lbackwards(%rip), %zmm0          /* order = mem512[backwards]  (avx512.q:absorb+4) */
+	vpxord %xmm1, %xmm1, %xmm1                  /* result = 0  (avx512.q:absorb+6) */
+	mov %rdx, %r8                               /* bits = len  (avx512.q:absorb+7) */
+	shl $3, %r8                                 /* bits <<= 3  (avx512.q:absorb+8) */
 
 /* Whole batches */
 	cmp $1024, %rdx                             /* unsigned<? len - 1024  (avx512.q:absorb+15) */
-	jb .Lrest_4                                 /* goto rest_4 if unsigned<  (avx512.q:absorb+16) */
+	jb .Lrest_6                                 /* goto rest_6 if unsigned<  (avx512.q:absorb+16) */
 	.p2align 5
-.Lbatch_4:
+.Lbatch_6:
 	vmovdqa64 %xmm1, %xmm1                      /* carried = result, 0  (avx512.q:absorb_batch+2) */
 	vmovdqu64 960(%rsi), %zmm2                  /* x = mem512[m + 960]  (avx512.q:load_products+2) */
 	vmovdqu64 960(%rcx), %zmm3                  /* power = mem512[powers + 960]  (avx512.q:load_products+3) */
@@ -1324,17 +1617,17 @@ qk_ghash_whole_avx512:
 	vextracti32x4 $2, %zmm2, %xmm3              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
 	vextracti32x4 $3, %zmm2, %xmm4              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
 	vmovdqa64 %xmm2, %xmm2                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm3, %xmm1, %xmm2        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm4, %xmm2, %xmm1                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vpxorq %xmm1, %xmm2, %xmm1                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm4, %xmm3, %xmm1        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 	add $1024, %rsi                             /* m += 1024  (avx512.q:absorb+20) */
 	sub $1024, %rdx                             /* len -= 1024  (avx512.q:absorb+21) */
 	cmp $1024, %rdx                             /* unsigned<? len - 1024  (avx512.q:absorb+22) */
-	jae .Lbatch_4                               /* goto batch_4 if !unsigned<  (avx512.q:absorb+23) */
-.Lrest_4:
+	jae .Lbatch_6                               /* goto batch_6 if !unsigned<  (avx512.q:absorb+23) */
+.Lrest_6:
 
 /* Make room for the block of lengths */
 	cmp $1008, %rdx                             /* unsigned>? len - 1008  (avx512.q:absorb+28) */
-	jbe .Lroom_4                                /* goto room_4 if !unsigned>  (avx512.q:absorb+29) */
+	jbe .Lroom_6                                /* goto room_6 if !unsigned>  (avx512.q:absorb+29) */
 	vmovdqu64 (%rsi), %xmm2                     /* x = mem128[m]  (avx512.q:absorb_block+2) */
 	vpshufb .Lbackwards(%rip), %xmm2, %xmm2     /* shuffle bytes of x by mem128[backwards]  (avx512.q:absorb_block+3) */
 	vpxorq %xmm1, %xmm2, %xmm2                  /* x ^= result  (avx512.q:absorb_block+4) */
@@ -1355,176 +1648,179 @@ qk_ghash_whole_avx512:
 	vmovdqa64 %xmm1, %xmm1                      /* result = sums[2]  (avx512.q:absorb_block+8) */
 	add $16, %rsi                               /* m += 16  (avx512.q:absorb+31) */
 	sub $16, %rdx                               /* len -= 16  (avx512.q:absorb+32) */
-.Lroom_4:
+.Lroom_6:
 	vmovdqa64 %xmm1, %xmm1                      /* hash = result, 0  (avx512.q:absorb+39) */
 	lea 15(%rdx), %r9                           /* rounded = len + 15  (avx512.q:absorb_last_batch+4) */
 	and $-16, %r9                               /* rounded &= -16  (avx512.q:absorb_last_batch+5) */
-	lea 1008(%rcx), %rax                        /* p = powers + 1008  (avx512.q:absorb_last_batch+6) */
-	sub %r9, %rax                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
-
-/* Make room for the block of lengths / The block of lengths */
-	vmovq %r8, %xmm2                            /* x = bits  (avx512.q:absorb_last_batch+14) */
-	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x x = x[2,3,0,1]  (avx512.q:swap_halves+2) */
-	cmp $0, %rdx                                /* =? len - 0  (avx512.q:absorb_last_batch+16) */
-	jne .Lnot_first_4                           /* goto not_first_4 if !=  (avx512.q:absorb_last_batch+17) */
-	vpxorq %zmm1, %zmm2, %zmm2                  /* x ^= hash  (avx512.q:absorb_last_batch+18) */
-.Lnot_first_4:
-	vmovdqu64 1008(%rcx), %xmm3                 /* power = mem128[powers + 1008], 0  (avx512.q:absorb_last_batch+20) */
-	vpunpcklqdq %zmm3, %zmm2, %zmm4             /* sums[1] = unpack sums[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm3, %zmm2, %zmm5             /* sums[2] = unpack sums[2] qwords of x and power  (avx512.q:karatsuba+3) */
-	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[1] ^= sums[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm3, %zmm2, %zmm5          /* 4x sums[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm3, %zmm2, %zmm2         /* 4x sums[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
-	vpclmulqdq $16, %zmm4, %zmm4, %zmm4         /* 4x sums[1] = sums[1][0] carryless* sums[1][1]  (avx512.q:multiply+2) */
+	lea 1008(%rcx), %rcx                        /* p = powers + 1008  (avx512.q:absorb_last_batch+6) */
+	sub %r9, %rcx                               /* p -= rounded  (avx512.q:absorb_last_batch+7) */
+	vpxord %xmm2, %xmm2, %xmm2                  /* sums[0] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm3, %xmm3, %xmm3                  /* sums[1] = 0  (avx512.q:absorb_last_batch+9) */
+	vpxord %xmm4, %xmm4, %xmm4                  /* sums[2] = 0  (avx512.q:absorb_last_batch+9) */
 
 /* Make room for the block of lengths / Whole vectors */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+24) */
-	jb .Lpieces_4                               /* goto pieces_4 if unsigned<  (avx512.q:absorb_last_batch+25) */
-.Lnext_vector_4:
-	vmovdqu64 (%rsi), %zmm3                     /* x = mem512[m]  (avx512.q:absorb_last_batch+27) */
-	vmovdqu64 (%rax), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+13) */
+	jb .Lpieces_6                               /* goto pieces_6 if unsigned<  (avx512.q:absorb_last_batch+14) */
+.Lnext_vector_6:
+	vmovdqu64 (%rsi), %zmm5                     /* x = mem512[m]  (avx512.q:absorb_last_batch+16) */
+	vmovdqu64 (%rcx), %zmm6                     /* power = mem512[p]  (avx512.q:load_piece+2) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $64, %rax                               /* p += 64  (avx512.q:add_piece+8) */
-	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+29) */
-	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+30) */
-	jae .Lnext_vector_4                         /* goto next_vector_4 if !unsigned<  (avx512.q:absorb_last_batch+31) */
-.Lpieces_4:
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $64, %rcx                               /* p += 64  (avx512.q:add_piece+8) */
+	add $64, %rsi                               /* m += 64  (avx512.q:absorb_last_batch+18) */
+	sub $64, %rdx                               /* unsigned<? len -= 64  (avx512.q:absorb_last_batch+19) */
+	jae .Lnext_vector_6                         /* goto next_vector_6 if !unsigned<  (avx512.q:absorb_last_batch+20) */
+.Lpieces_6:
 
 /* Make room for the block of lengths / Less than a vector, by the bits of its length */
-	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+34) */
-	je .Ldone_11                                /* goto done_11 if =  (avx512.q:absorb_last_batch+35) */
-	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_16                                /* goto skip_16 if =  (avx512.q:absorb_last_batch+38) */
-	vmovdqu64 (%rsi), %ymm3                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
-	vmovdqu64 (%rax), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	and $63, %rdx                               /* =? len &= 63  (avx512.q:absorb_last_batch+24) */
+	je .Ldone_17                                /* goto done_17 if =  (avx512.q:absorb_last_batch+25) */
+	test $32, %rdx                              /* =? len & 32  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_26                                /* goto skip_26 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %ymm5                     /* x = mem256[m], 0  (avx512.q:load_piece+4) */
+	vmovdqu64 (%rcx), %ymm6                     /* power = mem256[p], 0  (avx512.q:load_piece+4) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $32, %rax                               /* p += 32  (avx512.q:add_piece+8) */
-	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+41) */
-.Lskip_16:
-	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+37) */
-	je .Lskip_17                                /* goto skip_17 if =  (avx512.q:absorb_last_batch+38) */
-	vmovdqu64 (%rsi), %xmm3                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
-	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $32, %rcx                               /* p += 32  (avx512.q:add_piece+8) */
+	add $32, %rsi                               /* m += 32  (avx512.q:absorb_last_batch+31) */
+.Lskip_26:
+	test $16, %rdx                              /* =? len & 16  (avx512.q:absorb_last_batch+27) */
+	je .Lskip_27                                /* goto skip_27 if =  (avx512.q:absorb_last_batch+28) */
+	vmovdqu64 (%rsi), %xmm5                     /* x = mem128[m], 0  (avx512.q:load_piece+6) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm7             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm8             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
 	vpxorq %zmm8, %zmm7, %zmm7                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm8          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm7, %zmm7, %zmm7         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm8, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm7, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $16, %rax                               /* p += 16  (avx512.q:add_piece+8) */
-	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+41) */
-.Lskip_17:
-	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+44) */
-	je .Ldone_11                                /* goto done_11 if =  (avx512.q:absorb_last_batch+45) */
+	vpxorq %zmm8, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm7, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+	add $16, %rsi                               /* m += 16  (avx512.q:absorb_last_batch+31) */
+.Lskip_27:
+	and $15, %rdx                               /* =? len &= 15  (avx512.q:absorb_last_batch+34) */
+	je .Ldone_17                                /* goto done_17 if =  (avx512.q:absorb_last_batch+35) */
 	add %rdx, %rsi                              /* m += len  (amd64-partial.qi:load_partial_block+3) */
-	mov $0, %ecx                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
+	mov $0, %r9d                                /* word = 0  (amd64-partial.qi:load_partial_block+4) */
 	test $1, %rdx                               /* =? len & 1  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_18                                /* goto skip_18 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_28                                /* goto skip_28 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $1, %rsi                                /* m -= 1  (amd64-partial.qi:load_partial_block+8) */
-	shl $8, %rcx                                /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
-	movzbl (%rsi), %r8d                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_18:
+	shl $8, %r9                                 /* word <<= 8  (amd64-partial.qi:load_partial_block+9) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64-partial.qi:load_partial_block+11) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_28:
 	test $2, %rdx                               /* =? len & 2  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_19                                /* goto skip_19 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_29                                /* goto skip_29 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $2, %rsi                                /* m -= 2  (amd64-partial.qi:load_partial_block+8) */
-	shl $16, %rcx                               /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
-	movzwl (%rsi), %r8d                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_19:
+	shl $16, %r9                                /* word <<= 16  (amd64-partial.qi:load_partial_block+9) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64-partial.qi:load_partial_block+13) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_29:
 	test $4, %rdx                               /* =? len & 4  (amd64-partial.qi:load_partial_block+6) */
-	je .Lskip_20                                /* goto skip_20 if =  (amd64-partial.qi:load_partial_block+7) */
+	je .Lskip_30                                /* goto skip_30 if =  (amd64-partial.qi:load_partial_block+7) */
 	sub $4, %rsi                                /* m -= 4  (amd64-partial.qi:load_partial_block+8) */
-	shl $32, %rcx                               /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
-	movl (%rsi), %r8d                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
-	or %r8, %rcx                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
-.Lskip_20:
-	vmovq %rcx, %xmm3                           /* partial = word  (amd64-partial.qi:load_partial_block+20) */
+	shl $32, %r9                                /* word <<= 32  (amd64-partial.qi:load_partial_block+9) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64-partial.qi:load_partial_block+15) */
+	or %rax, %r9                                /* word |= piece  (amd64-partial.qi:load_partial_block+17) */
+.Lskip_30:
+	vmovq %r9, %xmm5                            /* partial = word  (amd64-partial.qi:load_partial_block+20) */
 	test $8, %rdx                               /* =? len & 8  (amd64-partial.qi:load_partial_block+21) */
-	je .Ldone_12                                /* goto done_12 if =  (amd64-partial.qi:load_partial_block+22) */
+	je .Ldone_18                                /* goto done_18 if =  (amd64-partial.qi:load_partial_block+22) */
 	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64-partial.qi:load_partial_block+23) */
-	vpunpcklqdq %xmm3, %xmm6, %xmm3             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
-.Ldone_12:
-	vmovdqa64 %xmm3, %xmm3                      /* x = partial, 0  (avx512.q:absorb_last_batch+47) */
-	vmovdqu64 (%rax), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
-	vpshufb %zmm0, %zmm3, %zmm3                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
-	vpxorq %zmm1, %zmm3, %zmm3                  /* x ^= hash  (avx512.q:add_piece+4) */
+	vpunpcklqdq %xmm5, %xmm6, %xmm5             /* partial = unpack low qwords of first and partial  (amd64-partial.qi:load_partial_block+24) */
+.Ldone_18:
+	vmovdqa64 %xmm5, %xmm5                      /* x = partial, 0  (avx512.q:absorb_last_batch+37) */
+	vmovdqu64 (%rcx), %xmm6                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpshufb %zmm0, %zmm5, %zmm5                 /* shuffle bytes of x by order  (avx512.q:add_piece+3) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:add_piece+4) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* hash = 0  (avx512.q:add_piece+5) */
-	vpunpcklqdq %zmm6, %zmm3, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
-	vpunpckhqdq %zmm6, %zmm3, %zmm1             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
-	vpxorq %zmm1, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
-	vpclmulqdq $0, %zmm6, %zmm3, %zmm1          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
-	vpclmulqdq $17, %zmm6, %zmm3, %zmm3         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpunpcklqdq %zmm6, %zmm5, %zmm0             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm6, %zmm5, %zmm7             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm7, %zmm0, %zmm0                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm6, %zmm5, %zmm7          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm6, %zmm5, %zmm5         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
 	vpclmulqdq $16, %zmm0, %zmm0, %zmm0         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
-	vpxorq %zmm1, %zmm5, %zmm5                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
-	vpxorq %zmm0, %zmm4, %zmm4                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
-	vpxorq %zmm3, %zmm2, %zmm2                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
-	add $16, %rax                               /* p += 16  (avx512.q:add_piece+8) */
-.Ldone_11:
+	vpxorq %zmm7, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm5, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
+	add $16, %rcx                               /* p += 16  (avx512.q:add_piece+8) */
+
+/* Make room for the block of lengths / Less than a vector, by the bits of its length / The block of lengths */
+.Ldone_17:
+	vmovq %r8, %xmm5                            /* x = bits  (avx512.q:absorb_last_batch+42) */
+	vpshufd $78, %zmm5, %zmm5                   /* 4x 4x x = x[2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpxorq %zmm1, %zmm5, %zmm5                  /* x ^= hash  (avx512.q:absorb_last_batch+44) */
+	vmovdqu64 (%rcx), %xmm0                     /* power = mem128[p], 0  (avx512.q:load_piece+6) */
+	vpunpcklqdq %zmm0, %zmm5, %zmm1             /* products[1] = unpack products[0] qwords of x and power  (avx512.q:karatsuba+2) */
+	vpunpckhqdq %zmm0, %zmm5, %zmm6             /* products[2] = unpack products[2] qwords of x and power  (avx512.q:karatsuba+3) */
+	vpxorq %zmm6, %zmm1, %zmm1                  /* products[1] ^= products[2]  (avx512.q:karatsuba+4) */
+	vpclmulqdq $0, %zmm0, %zmm5, %zmm6          /* 4x products[0] = x[0] carryless* power[0]  (avx512.q:multiply+2) */
+	vpclmulqdq $17, %zmm0, %zmm5, %zmm0         /* 4x products[2] = x[1] carryless* power[1]  (avx512.q:multiply+2) */
+	vpclmulqdq $16, %zmm1, %zmm1, %zmm1         /* 4x products[1] = products[1][0] carryless* products[1][1]  (avx512.q:multiply+2) */
+	vpxorq %zmm6, %zmm2, %zmm2                  /* sums[0] ^= products[0]  (avx512.q:add_to+2) */
+	vpxorq %zmm1, %zmm3, %zmm3                  /* sums[1] ^= products[1]  (avx512.q:add_to+2) */
+	vpxorq %zmm0, %zmm4, %zmm4                  /* sums[2] ^= products[2]  (avx512.q:add_to+2) */
 
 /* Make room for the block of lengths / Reduce */
-	vpternlogq $150, %zmm2, %zmm5, %zmm4        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
-	vpclmulqdq $16, .Lmodulus(%rip), %zmm5, %zmm3 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
-	vpshufd $78, %zmm5, %zmm5                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
-	vpternlogq $150, %zmm3, %zmm5, %zmm4        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
-	vpclmulqdq $16, .Lmodulus(%rip), %zmm4, %zmm3 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
-	vpshufd $78, %zmm4, %zmm4                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
-	vpternlogq $150, %zmm3, %zmm4, %zmm2        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
-	vextracti32x4 $1, %zmm2, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $2, %zmm2, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
-	vextracti32x4 $3, %zmm2, %xmm3              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
-	vmovdqa64 %xmm2, %xmm2                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
-	vpternlogq $150, %xmm1, %xmm0, %xmm2        /* result = result ^ others[0] ^ others[1]  (avx512.q:add_quarters+6) */
-	vpxorq %xmm3, %xmm2, %xmm2                  /* result ^= others[2]  (avx512.q:add_quarters+7) */
+	vpternlogq $150, %zmm4, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ sums[2]  (avx512.q:reduce+2) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm2, %zmm5 /* 4x x = sums[0][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm2, %zmm2                   /* 4x 4x sums[0] = sums[0][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm2, %zmm3        /* sums[1] = sums[1] ^ sums[0] ^ x  (avx512.q:reduce+6) */
+	vpclmulqdq $16, .Lmodulus(%rip), %zmm3, %zmm5 /* 4x x = sums[1][0] carryless* mem512[modulus][1]  (avx512.q:multiply+2) */
+	vpshufd $78, %zmm3, %zmm3                   /* 4x 4x sums[1] = sums[1][2,3,0,1]  (avx512.q:swap_halves+2) */
+	vpternlogq $150, %zmm5, %zmm3, %zmm4        /* sums[2] = sums[2] ^ sums[1] ^ x  (avx512.q:reduce+6) */
+	vextracti32x4 $1, %zmm4, %xmm0              /* others[0] = sums[2][1]  (avx512.q:add_quarters+3) */
+	vextracti32x4 $2, %zmm4, %xmm1              /* others[1] = sums[2][2]  (avx512.q:add_quarters+3) */
+	vextracti32x4 $3, %zmm4, %xmm2              /* others[2] = sums[2][3]  (avx512.q:add_quarters+3) */
+	vmovdqa64 %xmm4, %xmm3                      /* result = sums[2][0]  (avx512.q:add_quarters+5) */
+	vpxorq %xmm0, %xmm3, %xmm3                  /* result ^= others[0]  (avx512.q:add_quarters+6) */
+	vpternlogq $150, %xmm2, %xmm1, %xmm3        /* result = result ^ others[1] ^ others[2]  (avx512.q:add_quarters+8) */
 
 /* Make room for the block of lengths */
-.Ldone_10:
-	vpshufb .Lbackwards(%rip), %xmm2, %xmm2     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
-	vmovdqu64 %xmm2, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	vzeroupper                                  /* return  (avx512.q:qk_ghash_whole_avx512+22) */
-	ret                                         /* return  (avx512.q:qk_ghash_whole_avx512+22) */
+.Ldone_16:
+	vpshufb .Lbackwards(%rip), %xmm3, %xmm3     /* shuffle bytes of result by mem128[backwards]  (avx512.q:store_hash+1) */
+	vmovdqu64 %xmm3, (%rdi)                     /* mem128[y] = result  (avx512.q:store_hash+2) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	xorl %eax, %eax                             /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	vzeroupper                                  /* return  (avx512.q:qk_ghash_whole_avx512+25) */
+	ret                                         /* return  (avx512.q:qk_ghash_whole_avx512+25) */
 	.cfi_endproc
 	.size qk_ghash_whole_avx512, . - qk_ghash_whole_avx512
 

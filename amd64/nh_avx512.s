@@ -40,7 +40,6 @@ qk_nh_chunks_avx512:
 	vpxord %xmm0, %xmm0, %xmm0                  /* total = 0  (avx512.q:block_by_block+3) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* other = 0  (avx512.q:block_by_block+4) */
 	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+5) */
-	jb .Llast                                   /* goto last if unsigned<  (avx512.q:block_by_block+6) */
 .Ltwo_blocks:
 	vbroadcasti32x4 0(%rsi), %zmm2              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
 	vpaddd 0(%rcx), %zmm2, %zmm2                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
@@ -54,26 +53,17 @@ qk_nh_chunks_avx512:
 	vpshufd $80, %zmm2, %zmm2                   /* 4x 4x x = x[0,0,1,1]  (avx512.q:add_block+5) */
 	vpmuludq %zmm3, %zmm2, %zmm2                /* 8x x *= y  (avx512.q:add_block+6) */
 	vpaddq %zmm2, %zmm1, %zmm1                  /* 8x other += x  (avx512.q:add_block+7) */
-	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+10) */
-	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+11) */
-	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+12) */
-	jae .Ltwo_blocks                            /* goto two_blocks if !unsigned<  (avx512.q:block_by_block+13) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+14) */
+	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+12) */
+	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+13) */
+	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+14) */
+	jae .Ltwo_blocks                            /* goto two_blocks if !unsigned<  (avx512.q:block_by_block+15) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+16) */
 .Llast:
-	test $1, %rdx                               /* =? blocks & 1  (avx512.q:block_by_block+16) */
-	je .Ldone                                   /* goto done if =  (avx512.q:block_by_block+17) */
-	vbroadcasti32x4 0(%rsi), %zmm1              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
-	vpaddd 0(%rcx), %zmm1, %zmm1                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
-	vpshufd $250, %zmm1, %zmm2                  /* 4x 4x y = x[2,2,3,3]  (avx512.q:add_block+4) */
-	vpshufd $80, %zmm1, %zmm1                   /* 4x 4x x = x[0,0,1,1]  (avx512.q:add_block+5) */
-	vpmuludq %zmm2, %zmm1, %zmm1                /* 8x x *= y  (avx512.q:add_block+6) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += x  (avx512.q:add_block+7) */
-.Ldone:
-	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+20) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+21) */
-	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+22) */
-	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+23) */
-	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+24) */
+	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+24) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+25) */
+	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+26) */
+	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+27) */
+	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+28) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_nh_chunks_avx512+6) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_nh_chunks_avx512+6) */
 	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_nh_chunks_avx512+6) */
@@ -801,7 +791,6 @@ qk_nh_chunks_avx512:
 	vpxord %xmm0, %xmm0, %xmm0                  /* total = 0  (avx512.q:block_by_block+3) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* other = 0  (avx512.q:block_by_block+4) */
 	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+5) */
-	jb .Llast_2                                 /* goto last_2 if unsigned<  (avx512.q:block_by_block+6) */
 .Ltwo_blocks_2:
 	vbroadcasti32x4 0(%rsi), %zmm2              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
 	vpaddd 0(%rcx), %zmm2, %zmm2                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
@@ -815,26 +804,17 @@ qk_nh_chunks_avx512:
 	vpshufd $80, %zmm2, %zmm2                   /* 4x 4x x = x[0,0,1,1]  (avx512.q:add_block+5) */
 	vpmuludq %zmm3, %zmm2, %zmm2                /* 8x x *= y  (avx512.q:add_block+6) */
 	vpaddq %zmm2, %zmm1, %zmm1                  /* 8x other += x  (avx512.q:add_block+7) */
-	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+10) */
-	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+11) */
-	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+12) */
-	jae .Ltwo_blocks_2                          /* goto two_blocks_2 if !unsigned<  (avx512.q:block_by_block+13) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+14) */
+	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+12) */
+	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+13) */
+	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+14) */
+	jae .Ltwo_blocks_2                          /* goto two_blocks_2 if !unsigned<  (avx512.q:block_by_block+15) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+16) */
 .Llast_2:
-	test $1, %rdx                               /* =? blocks & 1  (avx512.q:block_by_block+16) */
-	je .Ldone_3                                 /* goto done_3 if =  (avx512.q:block_by_block+17) */
-	vbroadcasti32x4 0(%rsi), %zmm1              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
-	vpaddd 0(%rcx), %zmm1, %zmm1                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
-	vpshufd $250, %zmm1, %zmm2                  /* 4x 4x y = x[2,2,3,3]  (avx512.q:add_block+4) */
-	vpshufd $80, %zmm1, %zmm1                   /* 4x 4x x = x[0,0,1,1]  (avx512.q:add_block+5) */
-	vpmuludq %zmm2, %zmm1, %zmm1                /* 8x x *= y  (avx512.q:add_block+6) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += x  (avx512.q:add_block+7) */
-.Ldone_3:
-	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+20) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+21) */
-	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+22) */
-	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+23) */
-	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+24) */
+	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+24) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+25) */
+	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+26) */
+	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+27) */
+	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+28) */
 .Ldone_2:
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_nh_chunks_avx512+30) */
@@ -883,7 +863,7 @@ qk_nh_blocks_avx512:
 	vpxord %xmm0, %xmm0, %xmm0                  /* total = 0  (avx512.q:block_by_block+3) */
 	vpxord %xmm1, %xmm1, %xmm1                  /* other = 0  (avx512.q:block_by_block+4) */
 	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+5) */
-	jb .Llast_3                                 /* goto last_3 if unsigned<  (avx512.q:block_by_block+6) */
+	jb .Llast_3                                 /* goto last_3 if unsigned<  (avx512.q:block_by_block+7) */
 .Ltwo_blocks_3:
 	vbroadcasti32x4 0(%rsi), %zmm2              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
 	vpaddd 0(%rcx), %zmm2, %zmm2                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
@@ -897,14 +877,14 @@ qk_nh_blocks_avx512:
 	vpshufd $80, %zmm2, %zmm2                   /* 4x 4x x = x[0,0,1,1]  (avx512.q:add_block+5) */
 	vpmuludq %zmm3, %zmm2, %zmm2                /* 8x x *= y  (avx512.q:add_block+6) */
 	vpaddq %zmm2, %zmm1, %zmm1                  /* 8x other += x  (avx512.q:add_block+7) */
-	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+10) */
-	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+11) */
-	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+12) */
-	jae .Ltwo_blocks_3                          /* goto two_blocks_3 if !unsigned<  (avx512.q:block_by_block+13) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+14) */
+	add $32, %rsi                               /* m += 32  (avx512.q:block_by_block+12) */
+	add $32, %rcx                               /* key += 32  (avx512.q:block_by_block+13) */
+	sub $2, %rdx                                /* unsigned<? blocks -= 2  (avx512.q:block_by_block+14) */
+	jae .Ltwo_blocks_3                          /* goto two_blocks_3 if !unsigned<  (avx512.q:block_by_block+15) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+16) */
 .Llast_3:
-	test $1, %rdx                               /* =? blocks & 1  (avx512.q:block_by_block+16) */
-	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:block_by_block+17) */
+	test $1, %rdx                               /* =? blocks & 1  (avx512.q:block_by_block+19) */
+	je .Ldone_4                                 /* goto done_4 if =  (avx512.q:block_by_block+20) */
 	vbroadcasti32x4 0(%rsi), %zmm1              /* 4x x = mem128[m + 0]  (avx512.q:add_block+2) */
 	vpaddd 0(%rcx), %zmm1, %zmm1                /* 16x x += mem512[key + 0]  (avx512.q:add_block+3) */
 	vpshufd $250, %zmm1, %zmm2                  /* 4x 4x y = x[2,2,3,3]  (avx512.q:add_block+4) */
@@ -912,11 +892,11 @@ qk_nh_blocks_avx512:
 	vpmuludq %zmm2, %zmm1, %zmm1                /* 8x x *= y  (avx512.q:add_block+6) */
 	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += x  (avx512.q:add_block+7) */
 .Ldone_4:
-	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+20) */
-	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+21) */
-	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+22) */
-	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+23) */
-	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+24) */
+	vpshufd $78, %zmm0, %zmm1                   /* 4x 4x other = total[2,3,0,1]  (avx512.q:block_by_block+24) */
+	vpaddq %zmm1, %zmm0, %zmm0                  /* 8x total += other  (avx512.q:block_by_block+25) */
+	vmovdqu64 .Leven_lanes(%rip), %zmm1         /* other = mem512[even_lanes]  (avx512.q:block_by_block+26) */
+	vpermq %zmm0, %zmm1, %zmm0                  /* 8x total = total[other]  (avx512.q:block_by_block+27) */
+	vmovdqu64 %ymm0, (%rdi)                     /* mem256[sums] = total[0]  (avx512.q:block_by_block+28) */
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_nh_blocks_avx512+5) */
 	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx512.q:qk_nh_blocks_avx512+5) */
 	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx512.q:qk_nh_blocks_avx512+5) */

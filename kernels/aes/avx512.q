@@ -236,8 +236,10 @@ when len == 16                                  # a tag or a key, which the call
   mem128[out] = state
   return
 
-when len < 32                                   # too short to pay for the wide registers
+when len <= 32                                  # too short to pay for the wide registers
   reg256 state, key, mask
+  =? len - 0
+  goto done if =
   2x mask = mem128[tweak]
   2x state = mem128[counter]
   shuffle bytes of state by mem256[count_swap]
@@ -251,6 +253,14 @@ when len < 32                                   # too short to pay for the wide 
   end
   2x key = mem128[schedule + 160]
   key ^= mask
+  =? len - 32
+  goto part if !=
+  key ^= mem256[in]
+  state = aes_last_round(state, key)
+  mem256[out] = state
+done:
+  return
+part:
   state = aes_last_round(state, key)
   xor_part_of_piece(out, in, len, state)
   return

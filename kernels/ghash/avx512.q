@@ -18,6 +18,7 @@ include "amd64-partial.qi"
 
 const BATCH = 1024                              # bytes between reductions. h^n is at BATCH - 16 n
 const LOW, MIDDLE, HIGH = [0, 1, 2]             # in a list of Karatsuba's sums
+const PIECES, VECTORS, BATCHES = [0, 1, 2]      # the largest unit of a message that a body takes
 
 table uint8 backwards = reversed(range(16)) * 4
 table uint64 modulus = [1, 0xc200000000000000] * 4      # x^127 + x^126 + x^121 + 1, beside x^128
@@ -126,15 +127,17 @@ macro load_products(products, m, p, at, order, hash)
   karatsuba(4, products, x, power)
 end
 
-# The sum of the four quarters.
-macro add_quarters(to, from)
-  reg128 others[3]
+# The sum of the first two quarters, or of all four.
+macro add_quarters(to, from, quarters = 4)
+  reg128 others[quarters - 1]
   for i, x in enumerate(others)
     x = from[{i + 1}]
   end
   to = from[0]
-  to = to ^ others[0] ^ others[1]
-  to ^= others[2]
+  to ^= others[0]
+  if quarters == 4
+    to = to ^ others[1] ^ others[2]
+  end
 end
 
 # The first vector comes last, because it alone waits for the batch before.
@@ -179,7 +182,7 @@ macro load_piece(x, p, bytes)
 end
 
 # The rest of the message, and the block of `bits` if that list has them. It starts at the power that lets it end on h.
-macro absorb_last_batch(result, bits) uses hash, order, m, len, powers
+macro absorb_last_batch(result, bits, quarters) uses hash, order, m, len, powers
   reg512 sums[3], products[3], x, power
   reg128 partial
   int64 p, rounded
@@ -187,31 +190,21 @@ macro absorb_last_batch(result, bits) uses hash, order, m, len, powers
   rounded &= -16
   p = powers + {BATCH - 16 * len(bits)}
   p -= rounded
-  if len(bits) == 0
-    for sum in sums
-      sum = 0
-    end
-  else
-    step "The block of lengths"
-    x = bits[0]
-    swap_halves(4, x, x)
-    =? len - 0
-    goto not_first if !=
-    x ^= hash
-  not_first:
-    power = mem128[powers + {BATCH - 16}], 0
-    karatsuba(4, sums, x, power)
+  for sum in sums
+    sum = 0
   end
-  step "Whole vectors"
-  unsigned<? len -= 64
-  goto pieces if unsigned<
-next_vector:
-  x = mem512[m]
-  add_piece(sums, x, 64)
-  m += 64
-  unsigned<? len -= 64
-  goto next_vector if !unsigned<
-pieces:
+  if quarters == 4
+    step "Whole vectors"
+    unsigned<? len -= 64
+    goto pieces if unsigned<
+  next_vector:
+    x = mem512[m]
+    add_piece(sums, x, 64)
+    m += 64
+    unsigned<? len -= 64
+    goto next_vector if !unsigned<
+  pieces:
+  end
   step "Less than a vector, by the bits of its length"
   =? len &= 63
   goto done if =
@@ -229,9 +222,18 @@ pieces:
   x = partial, 0
   add_piece(sums, x, 16)
 done:
+  for number in bits
+    step "The block of lengths"
+    x = number
+    swap_halves(4, x, x)
+    x ^= hash
+    load_piece(power, p, 16)
+    karatsuba(4, products, x, power)
+    add_to(sums, products)
+  end
   step "Reduce"
   reduce(4, sums, x, mem512[modulus])
-  add_quarters(result, sums[HIGH])
+  add_quarters(result, sums[HIGH], quarters)
 end
 
 # result = (result XOR the block at m) * h
@@ -252,7 +254,7 @@ macro store_hash(y, result)
 end
 
 # y = the hash of m; from y on or, if `whole`, from zero on and with the block of lengths.
-macro absorb(whole, long) uses y, m, len, powers
+macro absorb(whole, reach) uses y, m, len, powers
   reg512 hash, order
   reg128 result
   int64 bits
@@ -265,7 +267,7 @@ macro absorb(whole, long) uses y, m, len, powers
     result = mem128[y]
     shuffle bytes of result by mem128[backwards]
   end
-  if long
+  if reach == BATCHES
     step "Whole batches"
     unsigned<? len - BATCH
     goto rest if unsigned<
@@ -278,7 +280,7 @@ macro absorb(whole, long) uses y, m, len, powers
     goto batch if !unsigned<
   rest:
   end
-  if long and whole
+  if reach == BATCHES and whole
     step "Make room for the block of lengths"
     unsigned>? len - {BATCH - 16}
     goto room if !unsigned>
@@ -287,12 +289,12 @@ macro absorb(whole, long) uses y, m, len, powers
     len -= 16
   room:
   end
-  if not whole
+  if reach == PIECES or reach == BATCHES and not whole  # an empty message hashes to zero, lengths and all
     =? len - 0
     goto done if =
   end
   hash = result, 0
-  absorb_last_batch(result, [bits] if whole else [])
+  absorb_last_batch(result, [bits] if whole else [], 2 if reach == PIECES else 4)
 done:
   store_hash(y, result)
 end
@@ -304,7 +306,7 @@ function void qk_ghash_absorb_avx512(uint8_t y[16], const uint8_t *m, size_t len
   reads m[len]
   opaque powers from qk_ghash_expand
 
-  absorb(0, 0)
+  absorb(0, VECTORS)
   return
 
 when len == 16
@@ -315,8 +317,12 @@ when len == 16
   store_hash(y, result)
   return
 
+when len < 64
+  absorb(0, PIECES)
+  return
+
 when len >= BATCH
-  absorb(0, 1)
+  absorb(0, BATCHES)
   return
 end
 
@@ -326,7 +332,7 @@ function void qk_ghash_whole_avx512(uint8_t y[16], const uint8_t *m, size_t len,
   reads m[len]
   opaque powers from qk_ghash_expand
 
-  absorb(1, 0)
+  absorb(1, VECTORS)
   return
 
 when len == 16                                  # as SIV hashes its tag
@@ -344,7 +350,11 @@ when len == 16                                  # as SIV hashes its tag
   store_hash(y, sums[HIGH])
   return
 
+when len < 64
+  absorb(1, PIECES)
+  return
+
 when len > {BATCH - 16}
-  absorb(1, 1)
+  absorb(1, BATCHES)
   return
 end

@@ -90,13 +90,15 @@ macro add_block(total, at) uses m, key
   8x total += x
 end
 
-macro block_by_block(blocks) uses sums, m, key
+macro block_by_block(blocks, any_number) uses sums, m, key
   reg512 total, other
   reg256 four_sums
   total = 0
   other = 0
   unsigned<? blocks -= 2
-  goto last if unsigned<
+  if any_number
+    goto last if unsigned<
+  end
 two_blocks:
   add_block(total, 0)
   add_block(other, 16)
@@ -106,10 +108,12 @@ two_blocks:
   goto two_blocks if !unsigned<
   8x total += other
 last:
-  =? blocks & 1
-  goto done if =
-  add_block(total, 0)
-done:
+  if any_number
+    =? blocks & 1
+    goto done if =
+    add_block(total, 0)
+  done:
+  end
   4x 4x other = total[2,3,0,1]
   8x total += other
   other = mem512[even_lanes]
@@ -120,7 +124,7 @@ end
 macro one_chunk() uses sums, m, key
   int64 blocks
   blocks = {CHUNK / 16}
-  block_by_block(blocks)
+  block_by_block(blocks, 0)
 end
 
 # Writes the four 64-bit sums of each chunk of 1024 bytes.
@@ -165,6 +169,6 @@ function void qk_nh_blocks_avx512(uint8_t sums[32], const uint8_t *m, size_t blo
   reads m[16 * blocks]
   requires blocks > 0 && blocks <= 64
 
-  block_by_block(blocks)
+  block_by_block(blocks, 1)
   return
 end
