@@ -8,8 +8,7 @@
 # Digits. A bit b stands for b - 1/2, so that flipping all teeth negates an entry, and half of the table suffices. That
 # takes (2^256 - 1) / 2 off the scalar, so that much, modulo the order of B, is added first.
 #
-# Layout. While the lanes work alone, H, E, G and F of avx512-points.qi are five vectors each, in the frame. An entry is
-# ((y + x) / 2, (y - x) / 2, d x y); the halves spare the sum its doubling of Z. All 30 KiB of the table are read.
+# Layout. See avx512-sums.qi while the lanes work alone, and then avx512-points.qi. All 30 KiB of the table are read.
 #
 # Bound. The first entry needs no sum, and five more take 7 products each: 990 cycles on the two multipliers of a
 # Zen 5. Horner's rule and the sum of the halves are a chain of 21 products, and then comes a division.
@@ -18,6 +17,7 @@ target amd64
 macros closed
 
 include "avx512-points.qi"
+include "avx512-sums.qi"
 include "avx512-encode.qi"
 include "avx512-base-table.qi"
 
@@ -30,8 +30,7 @@ table uint64 entries = [(COMBS[j % len(COMBS)][j / len(COMBS) / 5] >> 51 * (j / 
                         for j in range(15 * len(COMBS))]
 table uint64 twice_p = [2 * limb for limb in P_LIMBS[:2]]
 
-stack512 H[5], E[5], G[5], F[5], entry[3][5]
-reg512 teeth
+stack512 teeth                          # of each lane, the 32 bits
 
 # out = entry `index` of the `count` from `first` on. Each mask in turn takes the upper half of those that are left.
 macro choose(out, first, count, index, masks)
@@ -48,15 +47,17 @@ end
 
 # Looks up the entry for the lowest `count` teeth, in the table that begins at entry `first`.
 macro look_up(first, count)
-  reg512 index, t, a, b
+  reg512 bits, index, t, a, b
   mask64 upper_half, negative, fifth_tooth
   step "Look up an entry"
   load_mask(upper_half, 0xf0)
-  8x t = teeth << {64 - count}
+  bits = teeth
+  8x t = bits << {64 - count}
   8x t signed>>= 63
   8x negative = (t & t == 0)
-  index = ~(teeth ^ t)
-  8x teeth unsigned>>= count
+  index = ~(bits ^ t)
+  8x bits unsigned>>= count
+  teeth = bits
   8x t = index << 59
   8x fifth_tooth = top bits of t
   for k in range(5)
@@ -72,26 +73,6 @@ macro look_up(first, count)
     8x a = b - a where negative
     entry[2][k] = a
   end
-end
-
-# (H, E, G, F) += the entry, in each lane. A result is carried after the next product has been issued.
-subroutine add_entry
-  reg512 u[5], v[5]
-  stack512 plus[5], minus[5], T[5], waiting[5]
-  product_of(u, G, H)                   # Y
-  copy(waiting, u)
-  product_of(u, E, F)                   # X
-  product_of(v, E, H)                   # T
-  sum_and_difference(plus, minus, waiting, u)
-  product_of(u, F, G)                   # Z
-  carry_to(T, v)
-  copy(waiting, u)
-  product_of(v, plus, entry[0])         # B
-  copy(plus, v)
-  product_of(v, minus, entry[1])        # A
-  product_of(u, T, entry[2])            # C
-  sum_and_difference(H, E, plus, v)
-  sum_and_difference(G, F, waiting, u)
 end
 
 # point = lane j of each half
@@ -149,7 +130,6 @@ end
 # point = scalar * B. Without bit 255 the scalar leaves room for the offset, which is below 2^253.
 macro multiply_base(scalar)
   int64 word[4], every_fourth, low, high
-  stack512 sorted
   step "Sort the bits into lanes"
   for k in range(4)
     word[k] = mem64[scalar + {8 * k}]
@@ -167,10 +147,9 @@ macro multiply_base(scalar)
       high = extract(word[2 * half + 1], every_fourth)
       high <<= 16
       low |= high
-      mem64[&sorted + {32 * half + 8 * j}] = low
+      mem64[&teeth + {32 * half + 8 * j}] = low
     end
   end
-  teeth = sorted
   call sum_entries
 end
 

@@ -16,7 +16,7 @@
 # Layout and bounds: see ../field25519/avx512-field.qi. Everything stays in registers.
 #
 # Bound. A step has 123 multiplications, 62 cycles on the two pipes of a Zen 5. But each product waits for the sums,
-# carries and permutations of the one before, and they add about 25 cycles. A division ends the work.
+# carries and permutations of the one before, and they add about as much again. A division ends the work.
 
 target amd64
 macros closed

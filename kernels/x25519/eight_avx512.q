@@ -8,7 +8,7 @@
 # Layout and bounds: see ../field25519/avx512-field.qi. Between steps the points are (A, B) and (C, D), the tight sums
 # and differences of their x and z.
 #
-# Registers. A product takes 15 beside the constants. Its second factor and whatever waits are in the frame.
+# Registers. A product takes up to 23 beside the constants, so all but one waiting element are in the frame.
 #
 # Schedule. Each result is carried after the next product has been issued, so that the two overlap.
 #
@@ -128,7 +128,7 @@ next_step:
   t = mem512[word]
   8x wanted = bit
   8x swap = (t & wanted != 0)
-  ladder_step(swap)
+  step_lanes(swap)
   bit >>>= 1
   negative? bit & bit
   goto next_step if !negative
