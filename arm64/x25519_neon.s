@@ -82,11 +82,12 @@ qk_x25519_scalarmult_neon:
 	extr x5, x4, x1, #63                        /* below = (word[3] word[2]) >> 63  (arm64_neon.q:keep_choices+8) */
 	eor x5, x5, x4                              /* below ^= word[3]  (arm64_neon.q:keep_choices+12) */
 	str x5, [sp, #40]                           /* mem64[&choices + 24] = below  (arm64_neon.q:keep_choices+13) */
-	movi d4, #0                                 /* x2_z3[0] = 0  (arm64_neon.q:qk_x25519_scalarmult_neon+12) */
-	movi d5, #0                                 /* x2_z3[1] = 0  (arm64_neon.q:qk_x25519_scalarmult_neon+12) */
-	movi d6, #0                                 /* x2_z3[2] = 0  (arm64_neon.q:qk_x25519_scalarmult_neon+12) */
-	movi d7, #0                                 /* x2_z3[3] = 0  (arm64_neon.q:qk_x25519_scalarmult_neon+12) */
-	movi d16, #0                                /* x2_z3[4] = 0  (arm64_neon.q:qk_x25519_scalarmult_neon+12) */
+	mov x0, #0                                  /* both = 0  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d4, x0                                 /* x2_z3[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	movi d5, #0                                 /* x2_z3[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d6, #0                                 /* x2_z3[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d7, #0                                 /* x2_z3[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d16, #0                                /* x2_z3[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	str q4, [sp, #352]                          /* mem128[&kept_z2_x3 + 0] = x2_z3[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q5, [sp, #368]                          /* mem128[&kept_z2_x3 + 16] = x2_z3[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q6, [sp, #384]                          /* mem128[&kept_z2_x3 + 32] = x2_z3[2]  (../field25519/arm64-pairs.qi:store+2) */
@@ -117,18 +118,22 @@ qk_x25519_scalarmult_neon:
 	str w0, [sp, #420]                          /* mem32[&kept_z2_x3 + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
 	str w1, [sp, #428]                          /* mem32[&kept_z2_x3 + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ldr q4, [sp, #352]                          /* a_c[0] = mem128[&kept_z2_x3 + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q17, [sp, #368]                         /* a_c[1] = mem128[&kept_z2_x3 + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q18, [sp, #384]                         /* a_c[2] = mem128[&kept_z2_x3 + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q19, [sp, #400]                         /* a_c[3] = mem128[&kept_z2_x3 + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q20, [sp, #416]                         /* a_c[4] = mem128[&kept_z2_x3 + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #368]                          /* a_c[1] = mem128[&kept_z2_x3 + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #384]                          /* a_c[2] = mem128[&kept_z2_x3 + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #400]                          /* a_c[3] = mem128[&kept_z2_x3 + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #416]                         /* a_c[4] = mem128[&kept_z2_x3 + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	str q4, [sp, #112]                          /* mem128[&kept_bb_u + 0] = a_c[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q17, [sp, #128]                         /* mem128[&kept_bb_u + 16] = a_c[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q18, [sp, #144]                         /* mem128[&kept_bb_u + 32] = a_c[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q19, [sp, #160]                         /* mem128[&kept_bb_u + 48] = a_c[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q20, [sp, #176]                         /* mem128[&kept_bb_u + 64] = a_c[4]  (../field25519/arm64-pairs.qi:store+2) */
-	mov x0, #0x100000001                        /* n = 0x100000001  (arm64_neon.q:qk_x25519_scalarmult_neon+19) */
-	fmov d4, x0                                 /* x2_z3[0] = n, 0  (arm64_neon.q:qk_x25519_scalarmult_neon+20) */
-	mov x0, #1                                  /* n = 1  (arm64_neon.q:qk_x25519_scalarmult_neon+21) */
+	str q5, [sp, #128]                          /* mem128[&kept_bb_u + 16] = a_c[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #144]                          /* mem128[&kept_bb_u + 32] = a_c[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #160]                          /* mem128[&kept_bb_u + 48] = a_c[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #176]                         /* mem128[&kept_bb_u + 64] = a_c[4]  (../field25519/arm64-pairs.qi:store+2) */
+	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d4, x0                                 /* x2_z3[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	movi d5, #0                                 /* x2_z3[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d6, #0                                 /* x2_z3[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d7, #0                                 /* x2_z3[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d16, #0                                /* x2_z3[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	mov x0, #1                                  /* n = 1  (arm64_neon.q:qk_x25519_scalarmult_neon+18) */
 	adrp x1, .Lsides                            /* at = &sides  (arm64_neon.q:prepare_step+4) */
 	add x1, x1, :lo12:.Lsides                   /* at = &sides  (arm64_neon.q:prepare_step+4) */
 	ldp q17, q18, [x1]                          /* straight crossed = mem256[at]  (arm64_neon.q:prepare_step+5) */
@@ -171,8 +176,8 @@ qk_x25519_scalarmult_neon:
 	str q6, [sp, #304]                          /* mem128[&kept_d_b + 32] = d_b[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q7, [sp, #320]                          /* mem128[&kept_d_b + 48] = d_b[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q16, [sp, #336]                         /* mem128[&kept_d_b + 64] = d_b[4]  (../field25519/arm64-pairs.qi:store+2) */
-	mov x0, #254                                /* n = 254  (arm64_neon.q:qk_x25519_scalarmult_neon+23) */
-	str x0, [sp, #8]                            /* position = n  (arm64_neon.q:qk_x25519_scalarmult_neon+24) */
+	mov x0, #254                                /* n = 254  (arm64_neon.q:qk_x25519_scalarmult_neon+20) */
+	str x0, [sp, #8]                            /* position = n  (arm64_neon.q:qk_x25519_scalarmult_neon+21) */
 
 /* The ladder; ordered by `schedule`: */
 /*   [1] (-DA, CB) / Double and cross one factor, and wrap the other */
@@ -1145,7 +1150,7 @@ qk_x25519_scalarmult_neon:
 	str q6, [sp, #304]                          /* [25] mem128[&kept_d_b + 32] = d_b[2]  (../field25519/arm64-pairs.qi:store+2) */
 
 /* The ladder */
-	b.pl .Lnext                                 /* goto next if !negative  (arm64_neon.q:qk_x25519_scalarmult_neon+30) */
+	b.pl .Lnext                                 /* goto next if !negative  (arm64_neon.q:qk_x25519_scalarmult_neon+27) */
 
 /* Divide x2 = A - z2 by z2 */
 	ldr q21, [sp, #352]                         /* d_b[0] = mem128[&kept_z2_x3 + 0]  (../field25519/arm64-pairs.qi:load+2) */
@@ -1172,98 +1177,98 @@ qk_x25519_scalarmult_neon:
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
 	add x0, sp, #432                            /* f_at = &kept_aa + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
-	ldr x0, [sp, #0]                            /* out = out_address  (arm64_neon.q:qk_x25519_scalarmult_neon+38) */
+	ldr x0, [sp, #0]                            /* out = out_address  (arm64_neon.q:qk_x25519_scalarmult_neon+35) */
 	stp x1, x11, [x0]                           /* mem128[out] = packed[0] packed[1]  (../field25519/arm64-bytes.qi:write_words+1) */
 	stp x3, x2, [x0, #16]                       /* mem128[out + 16] = packed[2] packed[3]  (../field25519/arm64-bytes.qi:write_words+2) */
 	.cfi_remember_state
-	movi d0, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x1, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #16]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d1, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x2, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #64]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d4, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x3, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d5, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x4, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #128]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d6, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x5, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #160]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d7, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x6, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #192]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d16, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x7, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #224]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d17, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x8, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #256]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d18, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x9, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #288]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d19, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x10, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #320]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d20, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x11, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #352]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d21, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x12, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #384]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d22, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x13, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #416]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d23, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x14, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #448]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d24, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x15, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #480]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d25, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x16, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #512]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d26, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov x17, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	stp q0, q0, [sp, #544]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d27, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	str q0, [sp, #576]                          /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d28, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d29, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d30, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	movi d31, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	mov sp, x29                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
-	ldp x19, x20, [sp, #16]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	movi d0, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x1, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #16]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d1, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x2, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #64]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d4, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x3, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d5, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x4, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #128]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d6, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x5, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #160]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d7, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x6, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #192]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d16, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x7, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #224]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d17, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x8, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #256]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d18, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x9, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #288]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d19, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x10, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #320]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d20, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x11, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #352]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d21, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x12, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #384]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d22, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x13, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #416]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d23, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x14, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #448]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d24, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x15, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #480]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d25, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x16, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #512]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d26, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov x17, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	stp q0, q0, [sp, #544]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d27, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	str q0, [sp, #576]                          /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d28, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d29, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d30, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d31, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	mov sp, x29                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x19, x20, [sp, #16]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore x19
 	.cfi_restore x20
-	ldp x21, x22, [sp, #32]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp x21, x22, [sp, #32]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore x21
 	.cfi_restore x22
-	ldp x23, x24, [sp, #48]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp x23, x24, [sp, #48]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore x23
 	.cfi_restore x24
-	ldp x25, x26, [sp, #64]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp x25, x26, [sp, #64]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore x25
 	.cfi_restore x26
-	ldp x27, x28, [sp, #80]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp x27, x28, [sp, #80]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore x27
 	.cfi_restore x28
-	ldp d8, d9, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp d8, d9, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore d8
 	.cfi_restore d9
-	ldp d10, d11, [sp, #112]                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp d10, d11, [sp, #112]                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore d10
 	.cfi_restore d11
-	ldr d12, [sp, #128]                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldr d12, [sp, #128]                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore d12
-	ldp x29, x30, [sp], #144                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ldp x29, x30, [sp], #144                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_def_cfa sp, 0
 	.cfi_restore x29
 	.cfi_restore x30
-	hint #29                                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	hint #29                                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_negate_ra_state
-	ret                                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+40) */
+	ret                                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_neon, . - qk_x25519_scalarmult_neon

@@ -6,7 +6,7 @@
 # two pairs of squares. A secret multiple of B takes 51 additions and 2 doublings, with signed combs. Verification takes
 # 253 doublings and about 77 additions, with sliding windows. Each ends in one inversion, by division steps.
 #
-# Layout. Signed limbs in radix 2^25.5: see ../field25519/neon-elements.qi, which also defines sizes. The point and the
+# Layout. Signed limbs in radix 2^25.5: see ../field25519/radix.qi, which also defines sizes. The point and the
 # addend are in the frame. The tables hold plain 32-byte numbers: 26,112 bytes of combs and 6,144 of odd multiples.
 #
 # Registers, in d registers: one factor 10, the other as it streams past 4, columns 8 to 12, finished limbs up to 8,
@@ -21,6 +21,7 @@
 target arm
 
 include "../field25519/neon.qi"
+include "curve.qi"
 include "neon-tables.qi"
 include "neon-points.qi"
 include "neon-comb.qi"

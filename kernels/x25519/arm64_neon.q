@@ -142,16 +142,13 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   out_address = out
   start_field()
   keep_choices(scalar)
-  for f in x2_z3
-    f = 0
-  end
+  set(x2_z3, 0, 0)
   store(kept_z2_x3, x2_z3)
   read_words(words, u)
   unpack(kept_z2_x3, SECOND, words)
   load(a_c, kept_z2_x3)
   store(kept_bb_u, a_c)
-  n = 0x100000001
-  x2_z3[0] = n, 0
+  set(x2_z3, 1, 1)
   n = 1                                 # bit 254 of the scalar is 1
   prepare_step(a_c, d_b, x2_z3, n)
   n = 254

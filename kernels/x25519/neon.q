@@ -13,7 +13,7 @@
 # The sum of the two points is the same in either order, so nothing is swapped: the scalar only chooses whether (A, B)
 # or (C, D) is doubled. u never changes, so its rows are made once. u W and F share one chain of carries.
 #
-# Layout. Signed limbs in radix 2^25.5: see ../field25519/neon-elements.qi, which also defines sizes.
+# Layout. Signed limbs in radix 2^25.5: see ../field25519/radix.qi, which also defines sizes.
 #
 # Registers, in d registers: one factor 10, the other as it streams past 4, columns 8 to 12, finished limbs up to 8,
 # and the constants 19 and 38. x2 and z2 stay in registers from step to step.
