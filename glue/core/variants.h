@@ -111,11 +111,15 @@
 
 #define VARIANTS_qk_sha256_blocks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, sha2, QK_SHA, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, shani, QK_SHA, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_sha256_compress(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 4, ALWAYS) \
+    V(f, a, ARM64, sha2, QK_SHA, 2, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 4, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 32, AT_LEAST_32) \
     V(f, a, AMD64, avx512, QK_AVX512, 16, AT_LEAST_16) \
     V(f, a, AMD64, shani, QK_SHA, 4, ALWAYS) \
@@ -127,6 +131,7 @@
 
 #define VARIANTS_qk_sha512_blocks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, scalar, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 /* Curve25519. */
