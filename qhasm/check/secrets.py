@@ -1,28 +1,25 @@
 """Follows secrets through registers, flags and the frame, for `--constant-time` and for the wipe at each exit.
 
-Beside secrecy the analysis tracks what each value may point into: an argument's memory, a stack variable or a table.
-That decides whether a load gives a secret, and which stack variable a store makes secret.
+pointers.py says what each address may point into. That decides whether a load gives a secret, and which stack
+variables a store makes secret.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from qhasm.check.pointers import ANYWHERE, NULL, Place, Places, Reach, follow_pointers
+from qhasm.check.terms import reading_of
 from qhasm.ir.conditions import BITS
 from qhasm.ir.dataflow import forward
 from qhasm.ir.form import Form
 from qhasm.ir.graph import Block, Graph
-from qhasm.ir.program import CORE, Argument, Instruction, Port, Program, Symbol, Variable
+from qhasm.ir.program import Argument, Entry, Instruction, Program, Table, Variable
 from qhasm.mistakes import Mistake
 from qhasm.targets.isa import InstructionSet
 
-_TABLE = "table"
-_ELSEWHERE = "elsewhere"  # memory of another file
-_ANYWHERE = "anywhere"  # an integer from outside, which may be an address for all we know
-_BLURRED = "blurred"  # made from a pointer, but perhaps none itself: a difference, say
 _LONGEST_STORY = 12
-
-Memory = Argument | Variable | str
+_STRAY = "stray"  # in a state: a secret has been stored who knows where, so perhaps in public memory
 
 
 class Cause(NamedTuple):
@@ -33,15 +30,7 @@ class Cause(NamedTuple):
     before: "Cause | None"
 
 
-class Fact(NamedTuple):
-    cause: Cause | None  # None for a public value
-    memories: frozenset[Memory]
-
-
-_NOTHING: frozenset[Memory] = frozenset()
-_NO_POINTER: frozenset[Memory] = frozenset([_ANYWHERE, _BLURRED])
-_PUBLIC = Fact(None, _NOTHING)
-_State = dict[int | str, Fact]  # by unit or hardware flag; a missing register is unwritten, and the rest is public
+_State = dict[int | str, Cause | None]  # by unit or hardware flag. None is public, and a missing register unwritten
 
 
 @dataclass(slots=True)
@@ -55,246 +44,192 @@ class Secrets:
 def follow_secrets(graph: Graph, program: Program, isa: InstructionSet) -> Secrets:
     follower = _Follower(graph, program, isa)
     start: _State = {}
-    while True:  # a mark on memory holds everywhere, so go round again when a new one is found
-        known = len(follower.public_memory)
-        states = forward(graph, start, follower.transfer, follower.join)
-        if len(follower.public_memory) == known:
-            break
+    states = forward(graph, start, follower.transfer, follower.join)
     follower.reporting = True
     for block in graph.blocks:
         follower.transfer(block, states[block])
     return follower.secrets
 
 
-def _stale(instruction: Instruction) -> Fact:
-    return Fact(Cause(instruction, "it starts with whatever its register held", None), _NOTHING)
+def _stale(instruction: Instruction) -> Cause:
+    return Cause(instruction, "it starts with whatever its register held", None)
 
 
-def _merge(facts: Iterable[Fact]) -> Fact:
-    cause, memories = None, _NOTHING
-    for fact in facts:
-        cause = cause or fact.cause
-        if fact.memories:
-            memories |= fact.memories
-    return Fact(cause, memories)
+def _first(causes: Iterable[Cause | None]) -> Cause | None:
+    return next(filter(None, causes), None)
 
 
-def _pointers(facts: list[Fact], classic_integers: bool = False) -> list[frozenset[Memory]]:
-    """What the operands point into, leaving out integers from outside if one of them is surely a pointer."""
-
-    def is_sure(memory: Memory) -> bool:
-        if isinstance(memory, Argument):
-            return memory.pointer is not None or not classic_integers
-        return memory not in (_ANYWHERE, _BLURRED)
-
-    pointers = [fact.memories for fact in facts if fact.memories]
-    return [each for each in pointers if any(map(is_sure, each))] or pointers
+def _marked_argument(mark: Instruction, places: Places) -> Argument:
+    first, *others = sorted(places, key=_name)
+    if others:
+        names = " or ".join(f"`{_name(place)}`" for place in (first, *others))
+        raise Mistake(f"this variable may point into {names}, and a mark is for one argument's memory", mark.origin)
+    if not isinstance(first, Argument):
+        raise Mistake("this variable is not known to point into an argument's memory", mark.origin)
+    return first
 
 
-def _offset(facts: list[Fact]) -> Fact:
-    """A sum. A classic argument may be a pointer or an integer; added to a pointer of our own, it is an integer."""
-    pointers, cause = _pointers(facts, classic_integers=True), _merge(facts).cause
-    if len(pointers) == 1 and _BLURRED not in pointers[0]:
-        return Fact(cause, pointers[0])
-    pointers = _pointers(facts)
-    return Fact(cause, _NOTHING.union(*pointers, [_BLURRED] * (len(pointers) > 1)))
+def _in_place_with(entry: Entry) -> dict[Argument, list[Argument]]:
+    """For each argument, itself and those that may be the same memory."""
+    pairs = [set(pair) for pair in entry.contract.inplace] if entry.contract else []
+    return {
+        one: [other for other in entry.arguments if other is one or {_name(one), _name(other)} in pairs]
+        for one in entry.arguments
+    }
+
+
+def _outputs(entry: Entry) -> list[Argument]:
+    """The pointers that the contract lets the function write through."""
+    parameters = entry.contract.parameters if entry.contract else []
+    writable = [each for each in parameters if each.pointer and "const" not in each.declaration.split()]
+    names = [each.name for each in writable if each.access != "reads"]
+    return [argument for argument in entry.arguments if _name(argument) in names]
 
 
 class _Follower:
     def __init__(self, graph: Graph, program: Program, isa: InstructionSet) -> None:
-        self.isa = isa
-        self.buffers = list(dict.fromkeys(port.variable for each in graph.instructions for port in each.addressed))
+        instructions = graph.instructions
+        self.word_bits = isa.word_bits
+        self.reaches = follow_pointers(graph, program, isa.word_bits)
+        self.buffers = list(dict.fromkeys(port.variable for each in instructions for port in each.addressed))
         self.buffer_units = {
             port.units[0]
-            for each in graph.instructions
+            for each in instructions
             for port in each.writes + each.addressed
             if port.variable.address_taken
         }
         self.readers = {  # of each register's unit, the first
             unit: each
-            for each in reversed(graph.instructions)
+            for each in reversed(instructions)
             for port in each.reads
             if not port.variable.size
             for unit in port.units
         }
-        self.tables = {id(table.symbol) for table in program.tables}
-        self.public_memory: set[Argument] = set()
+        self.marked = {
+            _marked_argument(each, reach.load)
+            for block in graph.blocks
+            for each, reach in self.reaches[block].items()
+            if each.kind == "public memory"
+        }
+        entries = [each.entry for each in instructions if each.kind == "enter" and each.entry]
+        self.twins = {one: same for entry in entries for one, same in _in_place_with(entry).items()}
+        self.outputs = [argument for entry in entries for argument in _outputs(entry)]
         self.secrets = Secrets()
         self.reporting = False
+
+    def is_public(self, memory: Argument) -> bool:
+        return not memory.secret or memory in self.marked
 
     def join(self, block: Block, known: _State | None, arriving: _State) -> _State | None:
         joined, changed = dict(known or {}), known is None
         unwritten: _State = {u: _stale(self.readers[u]) for u in block.live_in - arriving.keys() if u in self.readers}
-        for key, fact in (arriving | unwritten).items():
-            if key in block.live_in or isinstance(key, str) or key in self.buffer_units:
-                old = joined.setdefault(key, _PUBLIC)
-                if (fact.cause and not old.cause) or not fact.memories <= old.memories:
-                    joined[key], changed = _merge((old, fact)), True
+        for key, cause in (arriving | unwritten).items():
+            lasts = key in block.live_in or isinstance(key, str) or key in self.buffer_units
+            if lasts and not joined.setdefault(key, None) and cause:
+                joined[key], changed = cause, True
         return joined if changed else None
 
     def transfer(self, block: Block, arriving: _State) -> _State:
-        state = dict(arriving)
+        state, reaches = dict(arriving), self.reaches[block]
         written = self.secrets.written[block] = []
         unwritten = {at for at, _ in block.undefined}
         for at, instruction in enumerate(block.instructions):
             for port in instruction.reads if at in unwritten else ():
                 if not port.variable.size:
                     state |= {unit: _stale(instruction) for unit in port.units if (at, unit) in block.undefined}
-            stored = self.execute(instruction, instruction.form, state) if instruction.form else []
-            if not instruction.form:
+            stored = []
+            if instruction.form:
+                stored = self.execute(instruction, instruction.form, reaches.get(instruction), state)
+            else:
                 self.note(instruction, state)
             if self.reporting:
-                units = {unit for port in instruction.writes for unit in port.units if state[unit].cause}
-                written.append((units, stored))
+                written.append(({unit for port in instruction.writes for unit in port.units if state[unit]}, stored))
         return state
 
     def note(self, instruction: Instruction, state: _State) -> None:
         for port in instruction.writes:
             stale = instruction.kind == "note" and not port.variable.size
-            fact = _stale(instruction)
             for unit in port.units:
-                state[unit] = fact if stale else state.get(unit, _PUBLIC) if port.variable.address_taken else _PUBLIC
-        if instruction.kind == "enter" and instruction.entry:
-            for argument in instruction.entry.arguments:
-                marked = argument.secret and argument.pointer is False
-                cause = Cause(instruction, f"`{argument.variable.name}` is marked secret", None) if marked else None
-                memory: Memory = _ANYWHERE if argument.pointer is False else argument
-                state[argument.variable.units[0]] = Fact(cause, frozenset([memory]))
+                state[unit] = _stale(instruction) if stale else state.get(unit) if port.variable.address_taken else None
+        for argument in instruction.entry.arguments if instruction.kind == "enter" and instruction.entry else ():
+            if argument.secret and argument.pointer is False:
+                state[argument.variable.units[0]] = Cause(instruction, f"`{_name(argument)}` is marked secret", None)
         for unit in (unit for port in instruction.reads for unit in port.units):
-            memories = state.get(unit, _PUBLIC).memories
             if instruction.kind in ("public", "secret"):
-                cause = Cause(instruction, "it is marked secret", None) if instruction.kind == "secret" else None
-                state[unit] = Fact(cause, memories)
+                state[unit] = Cause(instruction, "it is marked secret", None) if instruction.kind == "secret" else None
             elif instruction.kind == "return" and self.reporting:
-                self.refuse(instruction, "the place to which this returns depends on", state.get(unit, _PUBLIC))
-            elif instruction.kind == "public memory":
-                arguments = {memory for memory in memories if isinstance(memory, Argument)}
-                self.public_memory |= arguments
-                if self.reporting and not arguments:
-                    raise Mistake("this variable does not point into an argument's memory", instruction.origin)
+                self.refuse(instruction, "the place to which this returns depends on", state.get(unit))
 
-    def execute(self, instruction: Instruction, form: Form, state: _State) -> list[Variable]:
+    def execute(self, instruction: Instruction, form: Form, reach: Reach | None, state: _State) -> list[Variable]:
         """Updates the state, and returns the stack variables that receive a secret through a pointer."""
-        if self.execute_arithmetic(instruction, form, state):
-            return []
-        facts: dict[str, Fact] = {}
+        causes: dict[str, Cause | None] = {}
         for port in instruction.reads:
-            facts[port.slot] = _merge([facts.get(port.slot, _PUBLIC), *(state.get(u, _PUBLIC) for u in port.units)])
-        for port in instruction.addressed:
-            facts[port.slot] = Fact(None, frozenset([port.variable]))
-        for slot, operand in instruction.operands.items():
-            if isinstance(operand, Symbol):
-                facts[slot] = Fact(None, frozenset([_TABLE if id(operand) in self.tables else _ELSEWHERE]))
-        flags = _merge(state.get(bit, _PUBLIC) for flag in instruction.uses for bit in BITS[flag])
-        address_slots = form.load + form.store
-        data = [fact for slot, fact in facts.items() if slot not in address_slots]
-        if self.reporting:
-            self.check(instruction, form, facts, flags)
-        if form.load:
-            data.append(self.load(instruction, _offset([facts[slot] for slot in form.load]), state))
-        result = _merge([self.combine(instruction, form, data), flags])
-        stored = self.store(instruction, _offset([facts[s] for s in form.store]), result, state) if form.store else []
-        for port in instruction.writes:
-            fact = result
-            if port.slot in address_slots and port.in_place:  # a pointer that steps on
-                steps = [facts[port.slot], *(facts[slot] for slot in self.step_slots(form, port, facts))]
-                fact = _merge([_offset(steps), flags])
-            elif port.variable.address_taken:
-                fact = _merge([fact, state.get(port.units[0], _PUBLIC)])
-            if fact.cause:
-                fact = Fact(Cause(instruction, f"it reaches `{port.variable.name}`", fact.cause), fact.memories)
             for unit in port.units:
-                state[unit] = fact
+                causes[port.slot] = causes.get(port.slot) or state.get(unit)
+        flags = _first(state.get(bit) for flag in instruction.uses for bit in BITS[flag])
+        if self.reporting:
+            self.check(instruction, form, causes, flags)
+        result = _first(cause for slot, cause in causes.items() if slot not in form.store or slot in form.load)
+        if reach and reach.load:
+            result = _first(self.load(instruction, place, state) for place in sorted(reach.load, key=_name)) or result
+        result = result or flags
+        stored = self.store(instruction, reach.store, result, state) if reach and reach.store and result else []
+        steps = reading_of(form, self.word_bits).steps if reach else {}
+        for port in instruction.writes:
+            cause = result
+            if port.in_place and port.slot in steps:
+                cause = _first(causes.get(slot) for term in steps[port.slot] for slot in term.sources) or flags
+            elif port.variable.address_taken:
+                cause = cause or state.get(port.units[0])
+            cause = cause and Cause(instruction, f"it reaches `{port.variable.name}`", cause)
+            for unit in port.units:
+                state[unit] = cause
         for bit in instruction.sets + instruction.kills:
-            cause = result.cause or (state.get(bit, _PUBLIC).cause if instruction.condition else None)
-            state[bit] = Fact(Cause(instruction, "it reaches the flags", cause), _NOTHING) if cause else _PUBLIC
+            cause = result or (state.get(bit) if instruction.condition else None)
+            state[bit] = cause and Cause(instruction, "it reaches the flags", cause)
         return stored
 
-    @staticmethod
-    def execute_arithmetic(instruction: Instruction, form: Form, state: _State) -> bool:
-        """A short cut for most of a kernel: vector arithmetic on registers, with no pointer among its operands."""
-        if form.load or form.store or instruction.sets or instruction.kills or instruction.uses or form.traits:
-            return False
-        cause = None
-        for port in instruction.reads:
-            for unit in port.units:
-                fact = state.get(unit, _PUBLIC)
-                if not _is_vector(port) or not fact.memories <= _NO_POINTER:
-                    return False
-                cause = cause or fact.cause
-        if not instruction.writes or not all(map(_is_vector, instruction.writes)):
-            return False
-        for port in instruction.writes:
-            fact = Fact(Cause(instruction, f"it reaches `{port.variable.name}`", cause), _NOTHING) if cause else _PUBLIC
-            for unit in port.units:
-                state[unit] = fact
-        return True
+    def load(self, instruction: Instruction, place: Place, state: _State) -> Cause | None:
+        if isinstance(place, Variable):
+            return state.get(place.units[0])
+        if isinstance(place, Argument):
+            what = f"it is loaded through the argument `{_name(place)}`"
+            return state.get(_STRAY) if self.is_public(place) else Cause(instruction, what, None)
+        where = "an address that may point anywhere" if place is ANYWHERE else "memory not known to be public"
+        return None if isinstance(place, Table) else Cause(instruction, f"it is loaded from {where}", None)
 
-    @staticmethod
-    def step_slots(form: Form, pointer: Port, facts: dict[str, Fact]) -> list[str]:
-        """The i of `; p += i`."""
-        pattern = form.pattern
-        return [
-            pattern[at + 3]
-            for at in range(len(pattern) - 3)
-            if pattern[at : at + 3] == (pointer.slot, "+", "=") and pattern[at + 3] in facts
-        ]
-
-    def combine(self, instruction: Instruction, form: Form, data: list[Fact]) -> Fact:
-        if not any(fact.memories for fact in data):
-            return _merge(data)
-        flow = self.isa.pointer_flow(form)
-        if flow == "sum" and not instruction.condition:
-            return _offset(data)
-        merged = _merge(data)
-        if flow in ("sum", "copy") or (flow == "difference" and len(data) == 1):
-            return merged
-        return Fact(merged.cause, _NOTHING.union(*_pointers(data), [_BLURRED]))
-
-    def load(self, instruction: Instruction, address: Fact, state: _State) -> Fact:
-        facts = []
-        for memory in sorted(address.memories - {_BLURRED} or {_ELSEWHERE}, key=_rank):
-            if isinstance(memory, Variable):
-                facts.append(state.get(memory.units[0], _PUBLIC))
-            elif isinstance(memory, Argument):
-                if memory.secret and memory not in self.public_memory:
-                    what = f"it is loaded through the argument `{memory.variable.name}`"
-                    facts.append(Fact(Cause(instruction, what, None), _NOTHING))
-                facts.append(Fact(None, frozenset([_ANYWHERE])))
-            elif memory != _TABLE:
-                facts.append(
-                    Fact(Cause(instruction, "it is loaded from memory not known to be public", None), _NOTHING)
-                )
-        return _merge([*facts, Fact(address.cause, _NOTHING)])
-
-    def store(self, instruction: Instruction, address: Fact, data: Fact, state: _State) -> list[Variable]:
-        memories = sorted(address.memories - {_BLURRED}, key=_rank)
-        buffers = [memory for memory in memories if isinstance(memory, Variable)]
-        if not memories or _ANYWHERE in memories:
-            buffers = self.buffers
+    def store(self, instruction: Instruction, places: Places, secret: Cause, state: _State) -> list[Variable]:
+        ordered = sorted(places, key=_name)
+        buffers = [place for place in ordered if isinstance(place, Variable)]
+        arguments = [place for place in ordered if isinstance(place, Argument)]
+        verb = "receives"
+        if ANYWHERE in places or NULL in places:
+            buffers, arguments, verb = self.buffers, self.outputs, "this address may point anywhere, and receives"
+            what = "it is stored at an address that may point anywhere"
+            state[_STRAY] = state.get(_STRAY) or Cause(instruction, what, secret)
         for buffer in buffers:
-            cause = data.cause and Cause(instruction, f"it is stored in `{buffer.name}`", data.cause)
-            state[buffer.units[0]] = _merge([state.get(buffer.units[0], _PUBLIC), Fact(cause, data.memories)])
-        for memory in memories if self.reporting else ():
-            if isinstance(memory, Argument) and (not memory.secret or memory in self.public_memory):
-                self.refuse(instruction, f"the memory behind `{memory.variable.name}` is public, but receives", data)
-        return buffers if data.cause else []
+            unit = buffer.units[0]
+            state[unit] = state.get(unit) or Cause(instruction, f"it is stored in `{buffer.name}`", secret)
+        for memory in (twin for argument in arguments for twin in self.twins[argument]) if self.reporting else ():
+            if self.is_public(memory):
+                self.refuse(instruction, f"the memory behind `{_name(memory)}` is public, but {verb}", secret)
+        return buffers
 
-    def check(self, instruction: Instruction, form: Form, facts: dict[str, Fact], flags: Fact) -> None:
+    def check(self, instruction: Instruction, form: Form, causes: dict[str, Cause | None], flags: Cause | None) -> None:
         if instruction.label:
-            self.refuse(instruction, "this branch depends on", _merge([flags, *facts.values()]))
+            self.refuse(instruction, "this branch depends on", flags or _first(causes.values()))
         for slot in form.load + form.store + form.gates:
-            self.refuse(instruction, "this address depends on", facts[slot])
-        if instruction.condition and (form.load or form.store or any(p.variable.size for p in instruction.reads)):
+            self.refuse(instruction, "this address depends on", causes.get(slot))
+        in_frame = any(port.variable.size for port in instruction.reads + instruction.writes)
+        if instruction.condition and (form.load or form.store or in_frame):
             self.refuse(instruction, "whether this instruction touches memory depends on", flags)
         if "vartime" in form.traits:
-            self.refuse(instruction, "the time of this instruction depends on", _merge([*facts.values(), flags]))
+            self.refuse(instruction, "the time of this instruction depends on", _first(causes.values()) or flags)
 
-    def refuse(self, instruction: Instruction, what: str, fact: Fact) -> None:
-        if not fact.cause or self.secrets.refusal:
+    def refuse(self, instruction: Instruction, what: str, cause: Cause | None) -> None:
+        if not cause or self.secrets.refusal:
             return
         steps: list[str] = []
-        cause: Cause | None = fact.cause
         while cause:
             line = cause.instruction.origin.line
             if not (
@@ -309,10 +244,8 @@ class _Follower:
         self.secrets.refusal = Mistake("\n".join([f"{what} a secret", *steps]), instruction.origin)
 
 
-def _is_vector(port: Port) -> bool:
-    return port.variable.pool != CORE and not port.variable.size
-
-
-def _rank(memory: Memory) -> str:
-    """An order that is the same in every run, so that messages are too."""
-    return memory if isinstance(memory, str) else memory.name if isinstance(memory, Variable) else memory.variable.name
+def _name(place: Place) -> str:
+    """Also an order that is the same in every run, so that messages are too."""
+    if isinstance(place, Argument):
+        return place.variable.name
+    return str(place.symbol) if isinstance(place, Table) else place.name

@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from qhasm.check.pointers import ANYWHERE, ELSEWHERE, Places
 from qhasm.cores.base import Core
 from qhasm.cores.sketch import Sketch, sketches
-from qhasm.ir.program import Instruction, Variable
-from qhasm.schedule.values import ANYWHERE, Root, Values
+from qhasm.ir.program import Argument, Instruction, Variable
+from qhasm.schedule.values import Values
 from qhasm.targets.isa import InstructionSet
 
 _FAR = 1 << 40
@@ -18,7 +19,7 @@ class Access:
     base: Hashable
     start: int
     end: int
-    roots: frozenset[Root]
+    roots: Places
     stores: bool
 
     def may_overlap(self, other: "Access") -> bool:
@@ -49,7 +50,7 @@ class Pointers:
     def step(self, instruction: Instruction) -> list[Access | None]:
         """What each machine instruction accesses."""
         found = self.sketched[instruction]
-        accesses = [self._access(sketch) for sketch in found]
+        accesses = [self._access(instruction, sketch) for sketch in found]
         moved = self._result(found[0]) if len(found) == 1 else {}
         for port in instruction.writes:
             for unit in port.units:
@@ -66,20 +67,18 @@ class Pointers:
             self.known |= self._result(self.sketched[writer][0])
         return self.known.setdefault(unit, (unit, 0))
 
-    def _access(self, sketch: Sketch) -> Access | None:
+    def _access(self, instruction: Instruction, sketch: Sketch) -> Access | None:
         if not (transfer := self.core.transfer(sketch.timing)):
             return None
         base, start = self._pointer(sketch, transfer.base)
-        roots: set[Root] = {base} if isinstance(base, Variable) else set()
-        for register in (transfer.base, transfer.stride):
-            if register in sketch.ports:
-                roots |= self.values.roots[sketch.value(register)]
+        places = self.values.reaches.get(instruction) or {sketch.stack.variable if sketch.stack else ANYWHERE}
+        roots = frozenset(ELSEWHERE if isinstance(place, Argument) else place for place in places)  # any may overlap
         start, end = start + transfer.offset, start + transfer.offset + transfer.size
         if transfer.stride is not None:
             base = object()
         elif sketch.stack and transfer.stores and not sketch.stack.in_place:
             start, end = 0, sketch.stack.variable.size
-        return Access(base, start, end, frozenset(roots or {ANYWHERE}), transfer.stores)
+        return Access(base, start, end, roots, transfer.stores)
 
     def _result(self, sketch: Sketch) -> dict[int, Pointer]:
         """The unit, if any, that the instruction sets at a constant distance from another pointer."""

@@ -90,7 +90,7 @@ class Scheduler:
         units += [unit for variable in self.draft.predeclared.values() for unit in variable.units]
         unused_units = count(max(units, default=0) + 1)
         for graph, inside in _graphs(self.draft, stretches):
-            values = Values(graph, self.draft, unused_units)
+            values = Values(graph, self.draft, self.target.isa.word_bits, unused_units)
             for stretch in inside:
                 stretch.note_lives(graph)
             values.rename()

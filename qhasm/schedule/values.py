@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from qhasm.allocate.values import find_values
+from qhasm.check.pointers import NULL, Places, follow_pointers
 from qhasm.ir.graph import Graph
-from qhasm.ir.program import CORE, Instruction, Port, Program, Symbol, Variable
-
-# What a pointer may point into: a stack variable, or one of these.
-CALLER, TABLE, ANYWHERE = "the caller's memory", "a table", "anywhere"
-Root = Variable | str
+from qhasm.ir.program import Instruction, Port, Program, Variable
 
 
 def ports(instruction: Instruction) -> list[Port]:
@@ -20,7 +17,7 @@ def ports(instruction: Instruction) -> list[Port]:
 class Values:
     """The lists are indexed by `flow`'s value numbers."""
 
-    def __init__(self, graph: Graph, program: Program, unused_units: Iterator[int]) -> None:
+    def __init__(self, graph: Graph, program: Program, word_bits: int, unused_units: Iterator[int]) -> None:
         self.instructions = graph.instructions
         self.values = find_values(graph)
         self.allowed = [-1] * len(self.values)  # masks of registers
@@ -28,7 +25,10 @@ class Values:
             (value, 0) for value in range(len(self.values))
         ]  # a bundle of adjacent registers, and where in it
         self._find_seats()
-        self.roots = self._find_roots(program)
+        self.reaches: dict[Instruction, Places] = {}  # what each load or store may touch, in any call
+        for found in follow_pointers(graph, program, word_bits).values():
+            for each, reach in found.items():
+                self.reaches[each] = reach.load.union(reach.store, self.reaches.get(each, ())) - {NULL}
         writers = [(port.values[0], each) for each in self.instructions for port in each.writes]
         counts = Counter(value for value, _ in writers)
         self.only_writer = {value: writer for value, writer in writers if counts[value] == 1}
@@ -58,40 +58,6 @@ class Values:
                     for value in members[absorbed]:
                         self.seats[value] = kept, self.seats[value][1] - above + below + 1
                     members[kept] += members[absorbed]
-
-    def _find_roots(self, program: Program) -> list[set[Root]]:
-        """Whatever is computed from a pointer may point where it does, and whatever is loaded may point anywhere."""
-        roots: list[set[Root]] = [set() for _ in self.values]
-        heirs: list[list[int]] = [[] for _ in self.values]
-        tables = {id(table.symbol) for table in program.tables}
-        for instruction in self.instructions:
-            symbols = [operand for operand in instruction.operands.values() if isinstance(operand, Symbol)]
-            own: set[Root] = {TABLE if id(symbol) in tables else ANYWHERE for symbol in symbols}
-            own |= {port.variable for port in instruction.addressed}
-            own |= {ANYWHERE for port in instruction.reads if port.variable.address_taken}
-            entry = instruction.entry
-            integers = [argument.variable for argument in entry.arguments if argument.pointer is False] if entry else []
-            address = instruction.form.load + instruction.form.store if instruction.form else []
-            for port in instruction.writes:
-                for value in port.values:
-                    roots[value] |= own
-                    if instruction.kind == "enter" and port.variable not in integers:
-                        roots[value].add(CALLER)
-                    if address and port.slot not in address:
-                        roots[value].add(ANYWHERE)
-                    for read in instruction.reads:
-                        stored = instruction.form and instruction.form.store and not read.variable.size
-                        if not stored or read.variable.pool == CORE:
-                            for source in read.values:
-                                heirs[source].append(value)
-        waiting = [value for value, found in enumerate(roots) if found]
-        while waiting:
-            source = waiting.pop()
-            for heir in heirs[source]:
-                if not roots[source] <= roots[heir]:
-                    roots[heir] |= roots[source]
-                    waiting.append(heir)
-        return roots
 
     def rename(self) -> None:
         """Gives each value of a region a variable of its own, shared only with halves that must sit beside it."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal
 
 from qhasm.ir.form import Encodings, Form, Operands
 from qhasm.ir.program import Program
@@ -13,7 +12,6 @@ from qhasm.mistakes import Mistake
 from qhasm.notation.words import Tokens
 
 Qualifier = Callable[[Form, Operands], tuple[Form, Operands]]
-PointerFlow = Literal["sum", "difference", "copy", "other"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,10 +93,6 @@ class InstructionSet(ABC):
     @abstractmethod
     def directives(self, features: set[str]) -> list[str]:
         """What the assembler must be told before code that uses these features."""
-
-    @abstractmethod
-    def pointer_flow(self, form: Form) -> PointerFlow:
-        """What the form's result is, if its operands are pointers."""
 
     @abstractmethod
     def register_name(self, type: str, number: int, suffix: str = "") -> str: ...

@@ -3,11 +3,10 @@
 from pathlib import Path
 from types import MappingProxyType
 
-from qhasm.ir.form import Form
 from qhasm.ir.program import Instruction
 from qhasm.mistakes import Mistake
 from qhasm.targets.amd64.encodings import ENCODINGS
-from qhasm.targets.isa import InstructionSet, PointerFlow, Pool
+from qhasm.targets.isa import InstructionSet, Pool
 
 CORE_NAMES = ("rdi", "rsi", "rdx", "rcx", "r8", "r9", "rax", "r10", "r11", "r12", "r13", "r14", "r15", "rbx", "rbp")
 _SSE = ("ssse3", "sse41")
@@ -66,13 +65,6 @@ class Amd64Base(InstructionSet):
 
     def directives(self, features: set[str]) -> list[str]:
         return []
-
-    def pointer_flow(self, form: Form) -> PointerFlow:
-        if form.mnemonic.startswith(("add", "lea")):
-            return "sum"
-        if form.mnemonic.startswith("sub"):
-            return "difference"
-        return "copy" if form.mnemonic.startswith(("mov", "cmov")) else "other"
 
     def register_name(self, type: str, number: int, suffix: str = "") -> str:
         if type == "int64":

@@ -54,7 +54,11 @@ class SystemV(Convention):
 
     def exit(self, frame: Frame, wipe: Wipe, result: Result | None) -> Code:
         code: Code = []
-        if result and result.register != _RAX:
+        if result and result.register is not None and result.bits in (8, 16):  # optional in System V, but safe with any caller
+            part = "b" if result.bits == 8 else "w"
+            extend = f"mov{'s' if is_signed(result.c_type) else 'z'}{part}l"
+            code.append(f"{extend} {core_name(result.register, part)}, %eax")
+        elif result and result.register != _RAX:
             code.append("xorl %eax, %eax" if result.register is None else f"movq {core_name(result.register)}, %rax")
         wide = any(map(touches_upper_halves, frame.instructions))
         code += _wipe(frame, wipe, wide)

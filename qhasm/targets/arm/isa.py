@@ -3,11 +3,10 @@
 from pathlib import Path
 from types import MappingProxyType
 
-from qhasm.ir.form import Form
 from qhasm.notation.words import Tokens
 from qhasm.targets import lanes
 from qhasm.targets.arm.encodings import ENCODINGS
-from qhasm.targets.isa import InstructionSet, PointerFlow, Pool
+from qhasm.targets.isa import InstructionSet, Pool
 
 _CORE = (0, 1, 2, 3, 12, *range(4, 12), 14)
 
@@ -48,11 +47,6 @@ class Arm(InstructionSet):
 
     def standard_spellings(self, tokens: Tokens) -> list[Tokens]:
         return lanes.spellings(tokens)
-
-    def pointer_flow(self, form: Form) -> PointerFlow:
-        if form.mnemonic.startswith(("mov", "ldr", "str")):
-            return "copy"
-        return "sum" if form.mnemonic.startswith("add") else "difference" if form.mnemonic == "sub" else "other"
 
     def register_name(self, type: str, number: int, suffix: str = "") -> str:
         return f"q{number // 2}" if type == "reg128" else f"d{number}" if type == "reg64" else f"r{number}"

@@ -3,16 +3,14 @@
 from pathlib import Path
 from types import MappingProxyType
 
-from qhasm.ir.form import Form
 from qhasm.notation.words import Tokens
 from qhasm.targets import lanes
 from qhasm.targets.arm.isa import Arm
 from qhasm.targets.arm64.encodings import ENCODINGS
-from qhasm.targets.isa import InstructionSet, PointerFlow, Pool
+from qhasm.targets.isa import InstructionSet, Pool
 
 _CORE = (*range(18), *range(19, 29), 30)
 _LETTERS = {"int32": "w", "int64": "x"}
-_COPIES = {"adrp", "csel", "ldp", "ldr", "ldur", "mov", "stp", "str", "stur"}
 _CRYPTO = {"aes", "pmull", "sha2"}
 
 
@@ -47,11 +45,6 @@ class Arm64(InstructionSet):
 
     def standard_spellings(self, tokens: Tokens) -> list[Tokens]:
         return lanes.spellings(tokens)
-
-    def pointer_flow(self, form: Form) -> PointerFlow:
-        if form.mnemonic in _COPIES:
-            return "copy"
-        return "sum" if form.mnemonic == "add" else "difference" if form.mnemonic == "sub" else "other"
 
     def register_name(self, type: str, number: int, suffix: str = "") -> str:
         return f"{suffix or _LETTERS.get(type, 'v')}{number}"
