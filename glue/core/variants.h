@@ -82,6 +82,8 @@
 
 #define VARIANTS_qk_aes128_expand(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, aese, QK_AES, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512 | QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, vaes, QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, aesni, QK_AES, 1, ALWAYS)
@@ -89,6 +91,8 @@
 
 #define VARIANTS_qk_ghash_expand(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, pmull, QK_PMULL, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512 | QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, vpclmul, QK_VAES, 1, ALWAYS) \
     V(f, a, AMD64, pclmul, QK_AES, 1, ALWAYS)
@@ -99,11 +103,13 @@
 
 #define VARIANTS_qk_nh_chunks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_nh_blocks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 

@@ -21,24 +21,9 @@
 target arm
 macros closed
 
+include "neon-bytes.qi"
 include "neon-sbox.qi"
 include "../stream/neon-xor.qi"
-
-# ---- Where the bytes are
-
-const COLUMNS = [0, 2, 1, 3]            # by word, and the words by column
-const ROW = [i % 4 for i in range(16)]
-const COLUMN = [COLUMNS[i / 4] for i in range(16)]
-
-# Indices for vtbl. For rounds 1 to 9: the byte one row down, and the byte of the round key that belongs here.
-table uint8 row_below = [4 * COLUMNS[(COLUMN[i % 16] + i / 16 + 1) % 4] + (i + 1) % 4 for i in range(144)]
-table uint8 key_order = [4 * ((COLUMN[i % 16] - (i / 16 + 1) * ROW[i % 16]) % 4) + i % 4 for i in range(144)]
-# Ten ShiftRows, and back to the order of memory.
-table uint8 output_order = [4 * COLUMNS[(i / 4 + 10 * ROW[i]) % 4] + ROW[i] for i in range(16)]
-
-# The schedule: keys 0 and 10 as bytes, which the tweak joins, then keys 1 to 9 as planes. All but key 0 include the
-# constant of the S-box before them, which passes through MixColumns unchanged.
-const LAST_KEY, MIDDLE_KEYS = [16, 32]
 
 macro permute(out, x, order)
   8x out.lo = x[order.lo]

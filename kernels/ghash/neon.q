@@ -25,6 +25,8 @@
 target arm
 macros closed
 
+include "neon-diagonals.qi"
+
 const DIAGONALS = [i ^ i >> 1 for i in range(8)]        # in Gray's order
 
 # The key material. The sums of the s t, for one block and for two, stand where a walk through the matrices meets them.
@@ -258,22 +260,6 @@ function void qk_ghash_whole_neon(uint8_t y[16], const uint8_t *m, size_t len, c
 end
 
 # ---- The key
-
-# Afterwards byte l of each half of rows[d] is the one that was in rows[l XOR d].
-macro to_diagonals(rows)
-  step "From rows to diagonals"
-  for bit in [1, 2, 4]
-    reg128 mask
-    2x mask = {[0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000][bit / 2]}
-    for i in [i for i in range(8) if not i & bit]
-      reg128 difference
-      difference = rows[i] ^ rows[i + bit]
-      difference &= mask
-      rows[i] ^= difference
-      rows[i + bit] ^= difference
-    end
-  end
-end
 
 # Writes the matrix of `block` at `matrix`. Rows 0 to 7 multiply the low half of x, so they are added to the high half,
 # and rows 8 to 15 the other way round.

@@ -37,7 +37,7 @@ def passing(check, slot):
 @cache
 def _stages(target):
     program = Program("", target.name, routines=[Routine("classic")])
-    return _Matcher(program, target), _Emitter(Plan(), target), Lookup(program, target)
+    return _Matcher(program, target), _Emitter(program, Plan(), target), Lookup(program, target)
 
 
 @cache

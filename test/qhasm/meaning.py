@@ -388,11 +388,12 @@ def _(world, count, r, how, s, t):
     world.put(r, join(lanes, bits // count))
 
 
-@named(r"16x (\w) = (q|\(t s\))\[u\]( else r)?|8x (r) = (q)\[u\]( else r)?")
+@named(r"16x (\w) = (q|\(t s(?: b a)?\))\[u\]( else r)?|8x (r) = (q)\[u\]( else r)?")
 def _(world, *groups):
     r, table, otherwise = groups[:3] if groups[0] else groups[3:]
-    bits, size = world.bits[r], 128 if table == "q" else 256
-    entries, rest = split(whole(world, table, size), size, 8), split(world.get(r) if otherwise else 0, bits, 8)
+    bits, names = world.bits[r], reversed(table.strip("()").split())
+    entries = [byte for name in names for byte in split(world.get(name), 128, 8)]
+    rest = split(world.get(r) if otherwise else 0, bits, 8)
     picks = zip(split(world.get("u"), bits, 8), rest, strict=True)
     world.put(r, join([entries[k] if k < len(entries) else old for k, old in picks], 8))
 
