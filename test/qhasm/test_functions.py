@@ -37,7 +37,9 @@ def test_narrow_integers_arrive_extended(target, before, type, value):
     assert library.call("f", *[0] * before, 0x1234567880008081) == value & mask(64)
 
 
-@pytest.mark.parametrize(("type", "value"), [("uint8_t", 0x81), ("int8_t", -0x7F), ("uint16_t", 0x8081), ("int16_t", -0x7F7F)])  # fmt: skip
+@pytest.mark.parametrize(
+    ("type", "value"), [("uint8_t", 0x81), ("int8_t", -0x7F), ("uint16_t", 0x8081), ("int16_t", -0x7F7F)]
+)
 @pytest.mark.parametrize("target", ["arm", "arm64", "amd64"])
 def test_a_narrow_result_is_extended(target, type, value):
     library = returning(target, "a += 2 / return a", f"{type} f(size_t a)")

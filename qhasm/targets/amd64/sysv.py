@@ -54,7 +54,7 @@ class SystemV(Convention):
 
     def exit(self, frame: Frame, wipe: Wipe, result: Result | None) -> Code:
         code: Code = []
-        if result and result.register is not None and result.bits in (8, 16):  # optional in System V, but safe with any caller
+        if result and result.register is not None and result.bits in (8, 16):  # some callers count on it
             part = "b" if result.bits == 8 else "w"
             extend = f"mov{'s' if is_signed(result.c_type) else 'z'}{part}l"
             code.append(f"{extend} {core_name(result.register, part)}, %eax")
