@@ -214,891 +214,891 @@ qk_x25519_scalarmult_neon:
 	mov r0, #254                                /* position = 254  (neon.q:qk_x25519_scalarmult_neon+19) */
 
 /* A ladder step; ordered by `schedule`: */
-/*   [1] AA, BB and E */
-/*   [2] DA and CB */
-/*   [3] DA and CB / Multiply a pair */
-/*   [4] x3 and W */
-/*   [5] DA and CB / Multiply a pair / Carry */
-/*   [6] z3 and F */
+/*   [1] DA and CB */
+/*   [2] DA and CB / Multiply a pair */
+/*   [3] AA, BB and E */
+/*   [4] z3 and F */
+/*   [5] x3 and W */
+/*   [6] DA and CB / Multiply a pair / Carry */
 /*   [7] AA, BB and E / Square a pair */
 /*   [8] AA, BB and E / Square a pair / Carry */
 /*   [9] x3 and W / Square a pair */
 /*   [10] x3 and W / Square a pair / Carry */
-/*   [11] z3 and F / Carry */
-/*   [12] x2 and z2 */
-/*   [13] x2 and z2 / Multiply a pair */
+/*   [11] x2 and z2 / Multiply a pair */
+/*   [12] z3 and F / Carry */
+/*   [13] x2 and z2 */
 /*   [14] x2 and z2 / Multiply a pair / Carry */
 .Lstep:
-	lsr r1, r0, #5                              /* [1] index = position unsigned>> 5  (neon.q:choose+3) */
-	add r2, sp, #16                             /* [1] at = &choices  (neon.q:choose+2) */
-	vsub.i32 q3, q1, q10                        /* [2] 4x b[0] = x2[0] - z2[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	add r3, sp, #48                             /* [2] from = &kept_c  (../field25519/neon-elements.qi:load+2) */
-	add r12, sp, #848                           /* [3] to = &multiples  (../field25519/neon-pairs.qi:multiply+7) */
-	vld1.8 {d16, d17}, [r3:128]!                /* [2] c[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vsub.i32 q12, q2, q11                       /* [2] 4x b[1] = x2[1] - z2[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	add r4, sp, #144                            /* [2] to = &kept_b  (../field25519/neon-elements.qi:store+2) */
-	add r5, sp, #96                             /* [2] from = &kept_d  (../field25519/neon-elements.qi:load+2) */
-	vld1.8 {d26, d27}, [r5:128]!                /* [2] d[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vadd.i32 q2, q2, q11                        /* [2] 4x a[1] = x2[1] + z2[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	vadd.i32 d1, d18, d19                       /* [2] 2x a[2].lo = x2[2].lo + z2[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vtrn.32 q13, q8                             /* [3] 4x transpose d[0] c[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmul.i32 d22, d16, d0[0]                    /* [3] 2x wrapped.lo = c[0].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vld1.8 {d28, d29}, [r5:128]!                /* [2] d[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vld1.8 {d30}, [r5:64]                       /* [2] d[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmul.i32 d23, d17, d0[0]                    /* [3] 2x wrapped.hi = c[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vld1.8 {d8, d9}, [r3:128]!                  /* [2] c[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	add r5, sp, #192                            /* [2] to = &kept_a  (../field25519/neon-elements.qi:store+2) */
-	vadd.i32 q1, q1, q10                        /* [2] 4x a[0] = x2[0] + z2[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vtrn.32 q14, q4                             /* [3] 4x transpose d[1] c[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmul.i32 d20, d27, d0[0]                    /* [3] 2x wrapped.lo = d[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	add r6, sp, #928                            /* [3] plain = &multiples + 80  (../field25519/neon-pairs.qi:multiply+15) */
-	vld1.8 {d31}, [r3:64]                       /* [2] c[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vsub.i32 d18, d18, d19                      /* [2] 2x b[2].lo = x2[2].lo - z2[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vst1.8 {d2, d3}, [r5:128]!                  /* [2] mem128[to] aligned= a[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vtrn.32 d30, d31                            /* [3] 2x transpose d[2].lo c[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vmul.i32 d21, d28, d0[0]                    /* [3] 2x wrapped.hi = d[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vst1.8 {d16, d17}, [r6:128]!                /* [3] mem128[plain] aligned= c[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vst1.8 {d22, d23}, [r12:128]!               /* [3] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vmul.i32 d22, d29, d0[0]                    /* [3] 2x wrapped.lo = d[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vst1.8 {d4, d5}, [r5:128]!                  /* [2] mem128[to] aligned= a[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vst1.8 {d6, d7}, [r4:128]!                  /* [2] mem128[to] aligned= b[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmul.i32 d23, d30, d0[0]                    /* [3] 2x wrapped.hi = d[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	add r3, sp, #192                            /* [1] from = &kept_a  (../field25519/neon-elements.qi:load+2) */
-	vtrn.32 q1, q3                              /* [3] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmul.i32 d19, d31, d0[0]                    /* [3] 2x wrapped.lo = c[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+13) */
-	ldr r1, [r2, r1, lsl #2]                    /* [1] word = mem32[at + (index << 2)]  (neon.q:choose+4) */
-	vst1.8 {d20, d21}, [r12:128]!               /* [3] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vmull.s32 q10, d2, d30                      /* [3] 2x sum[8] = a[0].lo signed* d[2].lo  (../field25519/neon-pairs.qi:term+4) */
-	vst1.8 {d1}, [r5:64]                        /* [2] mem64[to] aligned= a[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vmlal.s32 q10, d3, d29                      /* [3] 2x sum[8] += a[0].hi signed* d[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d22, d23}, [r12:128]!               /* [3] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vmull.s32 q11, d2, d31                      /* [3] 2x sum[9] = a[0].lo signed* c[2].lo  (../field25519/neon-pairs.qi:term+4) */
-	vst1.8 {d24, d25}, [r4:128]!                /* [2] mem128[to] aligned= b[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vmlal.s32 q11, d3, d9                       /* [3] 2x sum[9] += a[0].hi signed* c[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 q2, q12                             /* [3] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vqdmlal.s32 q10, d6, d9                     /* [3] 2x sum[8] += b[0].lo signed* c[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d6, d30                      /* [3] 2x sum[9] += b[0].lo signed* d[2].lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q10, d7, d8                     /* [3] 2x sum[8] += b[0].hi signed* c[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q10, d24, d17                   /* [3] 2x sum[8] += b[1].lo signed* c[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d7, d29                      /* [3] 2x sum[9] += b[0].hi signed* d[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d26, d27}, [r6:128]!                /* [3] mem128[plain] aligned= d[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vmul.i32 d30, d8, d0[0]                     /* [3] 2x wrapped.lo = c[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vmul.i32 d31, d9, d0[0]                     /* [3] 2x wrapped.hi = c[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vst1.8 {d28, d29}, [r6:128]!                /* [3] mem128[plain] aligned= d[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vst1.8 {d18}, [r4:64]                       /* [2] mem64[to] aligned= b[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vqdmlal.s32 q10, d25, d16                   /* [3] 2x sum[8] += b[1].hi signed* c[0].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vst1.8 {d8, d9}, [r6:128]!                  /* [3] mem128[plain] aligned= c[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vmlal.s32 q11, d24, d28                     /* [3] 2x sum[9] += b[1].lo signed* d[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 d1, d18                             /* [3] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	add r2, sp, #880                            /* [3] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vmlal.s32 q11, d25, d27                     /* [3] 2x sum[9] += b[1].hi signed* d[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	add r4, sp, #848                            /* [3] from = &multiples + 0  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vld1.8 {d10, d11}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q11, d4, d8                       /* [3] 2x sum[9] += a[1].lo signed* c[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d30, d31}, [r12:128]!               /* [3] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	add r5, sp, #240                            /* [4] from = &kept_minus  (../field25519/neon-elements.qi:load+2) */
-	vqdmull.s32 q15, d18, d11                   /* [3] 2x sum[2] = b[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	add r6, sp, #48                             /* [1] from = &kept_c  (../field25519/neon-elements.qi:load+2) */
-	vmlal.s32 q10, d4, d28                      /* [3] 2x sum[8] += a[1].lo signed* d[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d19}, [r12:64]                      /* [3] mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:multiply+14) */
-	vmlal.s32 q10, d5, d27                      /* [3] 2x sum[8] += a[1].hi signed* d[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d5, d17                      /* [3] 2x sum[9] += a[1].hi signed* c[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q10, d1, d26                      /* [3] 2x sum[8] += a[2].lo signed* d[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d1, d16                      /* [3] 2x sum[9] += a[2].lo signed* c[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmull.s32 q8, d18, d10                    /* [3] 2x sum[0] = b[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q8, d25, d11                    /* [3] 2x sum[0] += b[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d28, d29}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	add r12, sp, #96                            /* [1] from = &kept_d  (../field25519/neon-elements.qi:load+2) */
-	add r7, sp, #288                            /* [2] to = &kept_plus  (../field25519/neon-elements.qi:store+2) */
-	vmull.s32 q4, d1, d11                       /* [3] 2x sum[1] = a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q4, d18, d28                      /* [3] 2x sum[1] += b[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d1, d28                       /* [3] 2x sum[0] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d1, d29                      /* [3] 2x sum[2] += a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d10, d11}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q11, d18, d26                     /* [3] 2x sum[9] += b[2].lo signed* d[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d5, d29                       /* [3] 2x sum[0] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q10, d18, d19                   /* [3] 2x sum[8] += b[2].lo signed* wrapped.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q8, d4, d10                       /* [3] 2x sum[0] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d25, d29                      /* [3] 2x sum[1] += b[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d24, d10                      /* [3] 2x sum[1] += b[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q13, d18, d29                     /* [3] 2x sum[3] = b[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q8, d3, d11                       /* [3] 2x sum[0] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q13, d25, d10                     /* [3] 2x sum[3] += b[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d5, d10                      /* [3] 2x sum[2] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vsra.s64 q11, q10, #26                      /* [5] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vld1.8 {d28, d29}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q4, d7, d11                       /* [3] 2x sum[1] += b[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q13, d24, d11                     /* [3] 2x sum[3] += b[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d4, d11                      /* [3] 2x sum[2] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vrshrn.i64 d19, q11, #25                    /* [5] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vmovn.i64 d20, q10                          /* [5] 2x da[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q4, d5, d28                       /* [3] 2x sum[1] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q8, d24, d28                    /* [3] 2x sum[0] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	ror r1, r1, r0                              /* [1] word = word >>> position  (neon.q:choose+5) */
-	vmovn.i64 d21, q11                          /* [5] 2x cb[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q13, d1, d28                      /* [3] 2x sum[3] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d22, d23}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q4, d4, d29                       /* [3] 2x sum[1] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q15, d25, d28                   /* [3] 2x sum[2] += b[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r8, sp, #880                            /* [3] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vqdmlal.s32 q8, d7, d29                     /* [3] 2x sum[0] += b[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q15, d24, d29                   /* [3] 2x sum[2] += b[1].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q8, d6, d22                     /* [3] 2x sum[0] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q13, d5, d29                      /* [3] 2x sum[3] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q15, d7, d22                    /* [3] 2x sum[2] += b[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r9, sp, #240                            /* [2] to = &kept_minus  (../field25519/neon-elements.qi:store+2) */
-	vmlal.s32 q4, d3, d22                       /* [3] 2x sum[1] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q13, d4, d22                      /* [3] 2x sum[3] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d22, d23}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q13, d3, d22                      /* [3] 2x sum[3] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q13, d2, d23                      /* [3] 2x sum[3] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d28, d29}, [r4:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q8, d2, d28                       /* [3] 2x sum[0] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d19, d0[0]                    /* [5] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vqdmlal.s32 q15, d6, d22                    /* [3] 2x sum[2] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q13, d7, d28                      /* [3] 2x sum[3] += b[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d2, d22                       /* [3] 2x sum[1] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d22, d23}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q4, d6, d28                       /* [3] 2x sum[1] += b[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d3, d28                      /* [3] 2x sum[2] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d2, d29                      /* [3] 2x sum[2] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q13, d6, d29                      /* [3] 2x sum[3] += b[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d28, q8                           /* [5] 2x da[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q4, q8, #26                       /* [5] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmull.s32 q8, d1, d22                       /* [3] 2x sum[4] = a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q8, d5, d23                       /* [3] 2x sum[4] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q5, d18, d22                      /* [3] 2x sum[5] = b[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
-	vrsra.s64 q15, q4, #25                      /* [5] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q5, d25, d23                      /* [3] 2x sum[5] += b[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d22, d23}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d1, d23                       /* [3] 2x sum[5] += a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d8, q4                            /* [5] 2x cb[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q8, d18, d22                    /* [3] 2x sum[4] += b[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d12, d13}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d5, d12                       /* [3] 2x sum[5] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d29, q15                          /* [5] 2x da[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q13, q15, #26                     /* [5] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d30, d31}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d4, d30                       /* [3] 2x sum[5] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d3, d31                       /* [3] 2x sum[5] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q8, d25, d23                    /* [3] 2x sum[4] += b[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q8, d24, d12                    /* [3] 2x sum[4] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vshl.i32 q14, q14, #6                       /* [5] 4x da[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d22, d23}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d24, d22                      /* [3] 2x sum[5] += b[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	add r4, sp, #336                            /* [6] from = &kept_e  (neon.q:multiply_by_constants+17) */
-	vqdmlal.s32 q8, d7, d30                     /* [3] 2x sum[4] += b[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q8, d6, d31                     /* [3] 2x sum[4] += b[0].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q5, d7, d23                       /* [3] 2x sum[5] += b[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d30, d31}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d6, d30                       /* [3] 2x sum[5] += b[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d9, q13                           /* [5] 2x cb[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q8, d4, d22                       /* [3] 2x sum[4] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d3, d23                       /* [3] 2x sum[4] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d22, d23}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q8, d2, d30                       /* [3] 2x sum[4] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d30, d31}, [r8:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d2, d30                       /* [3] 2x sum[5] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vshl.i32 q4, q4, #7                         /* [5] 4x cb[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmull.s32 q15, d1, d23                      /* [3] 2x sum[6] = a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vrsra.s64 q8, q13, #25                      /* [5] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	sbfx r1, r1, #0, #1                         /* [1] word = signed bits 0 to 0 of word  (neon.q:choose+6) */
-	vld1.8 {d26, d27}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmull.s32 q11, d18, d23                     /* [3] 2x sum[7] = b[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vqdmlal.s32 q15, d18, d27                   /* [3] 2x sum[6] += b[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vshr.s32 q4, q4, #7                         /* [5] 4x cb[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d26, d27}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q15, d25, d26                   /* [3] 2x sum[6] += b[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d1, d26                      /* [3] 2x sum[7] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d26, d27}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q15, d24, d26                   /* [3] 2x sum[6] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r8, sp, #384                            /* [1] to = &kept_bb  (../field25519/neon-elements.qi:store+2) */
-	vqdmlal.s32 q15, d7, d27                    /* [3] 2x sum[6] += b[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d5, d26                      /* [3] 2x sum[7] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d4, d27                      /* [3] 2x sum[7] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d26, d27}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vshr.s32 q14, q14, #6                       /* [5] 4x da[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d18, q8                           /* [5] 2x da[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q5, q8, #26                       /* [5] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q15, d5, d26                      /* [3] 2x sum[6] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d4, d27                      /* [3] 2x sum[6] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d4, d5}, [r3:128]!                  /* [1] a[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmlal.s32 q11, d25, d26                     /* [3] 2x sum[7] += b[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d16, d17}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q15, d3, d16                      /* [3] 2x sum[6] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 q14, q4                             /* [5] 4x transpose da[0] cb[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	add r10, sp, #432                           /* [1] to = &kept_aa  (../field25519/neon-elements.qi:store+2) */
-	vmlal.s32 q11, d24, d27                     /* [3] 2x sum[7] += b[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vdup.32 q12, r1                             /* [1] 4x mask = word  (neon.q:choose+7) */
-	vmlal.s32 q15, d2, d17                      /* [3] 2x sum[6] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d7, d16                      /* [3] 2x sum[7] += b[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	add r1, sp, #144                            /* [1] from = &kept_b  (../field25519/neon-elements.qi:load+2) */
-	vmlal.s32 q11, d6, d17                      /* [3] 2x sum[7] += b[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d16, d17}, [r2:128]!                /* [3] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q15, d6, d16                    /* [3] 2x sum[6] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d3, d16                      /* [3] 2x sum[7] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d6, d7}, [r3:128]!                  /* [1] a[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vld1.8 {d26, d27}, [r6:128]!                /* [1] c[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vshl.i32 d21, d21, #7                       /* [5] 2x cb[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vrsra.s64 q15, q5, #25                      /* [5] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d16, q5                           /* [5] 2x cb[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q11, d2, d17                      /* [3] 2x sum[7] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d1}, [r3:64]                        /* [1] a[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vld1.8 {d2, d3}, [r6:128]!                  /* [1] c[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vadd.i32 q5, q14, q4                        /* [2] 4x a[0] = da[0] + cb[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vshr.s32 d21, d21, #7                       /* [5] 2x cb[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vsub.i32 q14, q14, q4                       /* [2] 4x b[0] = da[0] - cb[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vmovn.i64 d19, q15                          /* [5] 2x da[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q11, q15, #26                     /* [5] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d30, d31}, [r12:128]!               /* [1] d[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vbic.i32 d20, #0xfc000000                   /* [5] 2x da[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	movw r2, #0xdb41                            /* [6] from = 0x1db41  (neon.q:multiply_by_constants+5) */
-	movt r2, #1                                 /* [6] from = 0x1db41  (neon.q:multiply_by_constants+5) */
-	add r3, sp, #336                            /* [1] to = &kept_e  (../field25519/neon-elements.qi:store+2) */
-	vbit q2, q13, q12                           /* [1] a[0] = (mask & c[0]) | (~mask & a[0])  (../field25519/neon-elements.qi:replace+1) */
-	vmovl.s32 q13, d20                          /* [5] 2x sum[8] = (signed) da[2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	vshl.i32 q9, q9, #6                         /* [5] 4x da[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmovn.i64 d17, q11                          /* [5] 2x cb[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	add r11, sp, #704                           /* [6] from = &rows_of_u + 0  (neon.q:multiply_by_constants+9) */
-	vrsra.s64 q13, q11, #25                     /* [5] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
-	vld1.8 {d20}, [r6:64]                       /* [1] c[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vbit d1, d20, d24                           /* [1] a[2].lo = (mask.lo & c[2].lo) | (~mask.lo & a[2].lo)  (../field25519/neon-elements.qi:replace+3) */
-	vbit q3, q1, q12                            /* [1] a[1] = (mask & c[1]) | (~mask & a[1])  (../field25519/neon-elements.qi:replace+2) */
-	vld1.8 {d2, d3}, [r1:128]!                  /* [1] b[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vld1.8 {d22, d23}, [r12:128]!               /* [1] d[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vshl.i32 q8, q8, #7                         /* [5] 4x cb[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vbit q1, q15, q12                           /* [1] b[0] = (mask & d[0]) | (~mask & b[0])  (../field25519/neon-elements.qi:replace+1) */
-	vmovn.i64 d20, q13                          /* [5] 2x da[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vld1.8 {d30}, [r12:64]                      /* [1] d[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vrshrn.i64 d31, q13, #26                    /* [5] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
-	vshr.s32 q8, q8, #7                         /* [5] 4x cb[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshl.i32 d20, d20, #6                       /* [5] 2x da[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vst1.8 {d28, d29}, [r9:128]!                /* [2] mem128[to] aligned= b[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vshr.s32 q9, q9, #6                         /* [5] 4x da[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d26, d27}, [r1:128]!                /* [1] b[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vld1.8 {d28}, [r1:64]                       /* [1] b[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vbit d28, d30, d24                          /* [1] b[2].lo = (mask.lo & d[2].lo) | (~mask.lo & b[2].lo)  (../field25519/neon-elements.qi:replace+3) */
-	vst1.8 {d10, d11}, [r7:128]!                /* [2] mem128[to] aligned= a[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vadd.i32 d21, d21, d31                      /* [5] 2x cb[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
-	vshr.s32 d20, d20, #6                       /* [5] 2x da[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vtrn.32 q9, q8                              /* [5] 4x transpose da[1] cb[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vbit q13, q11, q12                          /* [1] b[1] = (mask & d[1]) | (~mask & b[1])  (../field25519/neon-elements.qi:replace+2) */
-	vtrn.32 d1, d28                             /* [7] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vmul.i32 d29, d28, d0[1]                    /* [7] 2x wrapped[9] = b[2].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	vtrn.32 q2, q1                              /* [7] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vadd.i32 q11, q9, q8                        /* [2] 4x a[1] = da[1] + cb[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	vsub.i32 q8, q9, q8                         /* [2] 4x b[1] = da[1] - cb[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	vadd.i32 q9, q1, q1                         /* [7] 4x twice = b[0] + b[0]  (../field25519/neon-pairs.qi:square+6) */
-	vtrn.32 q3, q13                             /* [7] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmul.i32 d24, d26, d0[1]                    /* [7] 2x wrapped[5] = b[1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	add r1, sp, #752                            /* [6] from = &rows_of_u + 48  (neon.q:multiply_by_constants+9) */
-	vtrn.32 d20, d21                            /* [5] 2x transpose da[2].lo cb[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vadd.i32 d25, d20, d21                      /* [2] 2x a[2].lo = da[2].lo + cb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vmull.s32 q15, d6, d6                       /* [7] 2x sum[8] = a[1].lo signed* a[1].lo  (../field25519/neon-pairs.qi:term+4) */
-	vqdmull.s32 q4, d6, d26                     /* [7] 2x sum[9] = a[1].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vst1.8 {d22, d23}, [r7:128]!                /* [2] mem128[to] aligned= a[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vst1.8 {d25}, [r7:64]                       /* [2] mem64[to] aligned= a[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vqdmlal.s32 q4, d3, d7                      /* [7] 2x sum[9] += b[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q15, d28, d29                     /* [7] 2x sum[8] += b[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vmul.i32 d25, d27, d0[1]                    /* [7] 2x wrapped[7] = b[1].hi * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	vst1.8 {d16, d17}, [r9:128]!                /* [2] mem128[to] aligned= b[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vqdmlal.s32 q4, d5, d27                     /* [7] 2x sum[9] += a[0].hi signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d2, d1                      /* [7] 2x sum[9] += b[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q15, d19, d26                   /* [7] 2x sum[8] += twice.hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmul.i32 d19, d7, d0[0]                     /* [7] 2x wrapped[6] = a[1].hi * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
-	vqdmlal.s32 q15, d5, d7                     /* [7] 2x sum[8] += a[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q15, d18, d27                   /* [7] 2x sum[8] += twice.lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q15, d4, d1                     /* [7] 2x sum[8] += a[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r12, sp, #432                           /* [6] from = &kept_aa  (neon.q:multiply_by_constants+14) */
-	vmul.i32 d16, d1, d0[0]                     /* [7] 2x wrapped[8] = a[2].lo * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
-	vsub.i32 d17, d20, d21                      /* [2] 2x b[2].lo = da[2].lo - cb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vmull.s32 q10, d4, d4                       /* [7] 2x sum[0] = a[0].lo signed* a[0].lo  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q10, d26, d24                     /* [7] 2x sum[0] += b[1].lo signed* wrapped[5]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q4, d4, d28                     /* [7] 2x sum[9] += a[0].lo signed* b[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q11, d4, d2                     /* [7] 2x sum[1] = a[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q11, d3, d16                    /* [7] 2x sum[1] += b[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q10, d2, d29                    /* [7] 2x sum[0] += b[0].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q5, d2, d2                      /* [7] 2x sum[2] = b[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vst1.8 {d17}, [r9:64]                       /* [2] mem64[to] aligned= b[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vsra.s64 q4, q15, #26                       /* [8] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vqdmlal.s32 q11, d26, d19                   /* [7] 2x sum[1] += b[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r6, sp, #288                            /* [4] from = &kept_plus  (../field25519/neon-elements.qi:load+2) */
-	vqdmlal.s32 q10, d5, d16                    /* [7] 2x sum[0] += a[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q10, d3, d25                    /* [7] 2x sum[0] += b[0].hi signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d4, d5                      /* [7] 2x sum[2] += a[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrshrn.i64 d17, q4, #25                     /* [8] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vmovn.i64 d24, q15                          /* [8] 2x aa[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q5, d3, d29                     /* [7] 2x sum[2] += b[0].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d6, d16                     /* [7] 2x sum[2] += a[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d26, d25                    /* [7] 2x sum[2] += b[1].lo signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmovn.i64 d28, q4                           /* [8] 2x bb[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q10, d6, d19                    /* [7] 2x sum[0] += a[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d5, d29                      /* [7] 2x sum[1] += a[0].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vshl.i32 d28, d28, #7                       /* [8] 2x bb[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmlal.s32 q10, d17, d0[0]                   /* [8] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vmlal.s32 q11, d6, d25                      /* [7] 2x sum[1] += a[1].lo signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d7, d19                       /* [7] 2x sum[2] += a[1].hi signed* wrapped[6]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmull.s32 q15, d2, d5                     /* [7] 2x sum[3] = b[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vmull.s32 q4, d5, d5                        /* [7] 2x sum[4] = a[0].hi signed* a[0].hi  (../field25519/neon-pairs.qi:term+4) */
-	vqdmlal.s32 q15, d4, d3                     /* [7] 2x sum[3] += a[0].lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q15, d26, d16                   /* [7] 2x sum[3] += b[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q11, q10, #26                     /* [8] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q4, d27, d25                      /* [7] 2x sum[4] += b[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d6, d29                      /* [7] 2x sum[3] += a[1].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d7, d25                      /* [7] 2x sum[3] += a[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vrsra.s64 q5, q11, #25                      /* [8] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d20, q10                          /* [8] 2x aa[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmull.s32 q6, d3, d3                      /* [7] 2x sum[6] = b[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q6, d5, d6                      /* [7] 2x sum[6] += a[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d18, d26                    /* [7] 2x sum[6] += twice.lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r7, sp, #336                            /* [6] from = &kept_e  (neon.q:multiply_by_constants+17) */
-	vqdmlal.s32 q4, d18, d3                     /* [7] 2x sum[4] += twice.lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d4, d6                      /* [7] 2x sum[4] += a[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d26, d29                    /* [7] 2x sum[4] += b[1].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q15, q5, #26                      /* [8] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d21, q5                           /* [8] 2x aa[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vmovn.i64 d18, q11                          /* [8] 2x bb[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q4, d7, d16                     /* [7] 2x sum[4] += a[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d4, d7                      /* [7] 2x sum[6] += a[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q11, d5, d3                     /* [7] 2x sum[5] = a[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q11, d2, d6                     /* [7] 2x sum[5] += b[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d27, d29                    /* [7] 2x sum[6] += b[1].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q11, d4, d26                    /* [7] 2x sum[5] += a[0].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q11, d27, d16                   /* [7] 2x sum[5] += b[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q5, d3, d6                      /* [7] 2x sum[7] = b[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vrsra.s64 q4, q15, #25                      /* [8] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d19, q15                          /* [8] 2x bb[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d30, d31}, [r6:128]!                /* [4] a[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmlal.s32 q11, d7, d29                      /* [7] 2x sum[5] += a[1].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	add r9, sp, #480                            /* [4] to = &kept_x3  (../field25519/neon-elements.qi:store+2) */
-	vqdmlal.s32 q5, d5, d26                     /* [7] 2x sum[7] += a[0].hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d2, d7                      /* [7] 2x sum[7] += b[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d2, d3}, [r5:128]!                  /* [4] b[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vrsra.s64 q11, q4, #26                      /* [8] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d6, d7}, [r6:128]!                  /* [4] a[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vmlal.s32 q6, d1, d16                       /* [7] 2x sum[6] += a[2].lo signed* wrapped[8]  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 q15, q1                             /* [9] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vqdmlal.s32 q5, d4, d27                     /* [7] 2x sum[7] += a[0].lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vshl.i32 q9, q9, #7                         /* [8] 4x bb[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vrsra.s64 q6, q11, #25                      /* [8] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d16, d17}, [r5:128]!                /* [4] b[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vbic.i32 d24, #0xfc000000                   /* [8] 2x aa[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	vmlal.s32 q5, d1, d29                       /* [7] 2x sum[7] += a[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 q3, q8                              /* [9] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vshl.i32 q10, q10, #6                       /* [8] 4x aa[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmul.i32 d1, d17, d0[1]                     /* [9] 2x wrapped[7] = b[1].hi * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	vrsra.s64 q5, q6, #26                       /* [8] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d4, q4                            /* [8] 2x aa[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	vshr.s32 d28, d28, #7                       /* [8] 2x bb[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d5, q6                            /* [8] 2x aa[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vshr.s32 q9, q9, #7                         /* [8] 4x bb[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshr.s32 q10, q10, #6                       /* [8] 4x aa[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d22, q11                          /* [8] 2x bb[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d25}, [r6:64]                       /* [4] a[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vadd.i32 q3, q2, q11                        /* [1] 4x a[1] = x2[1] + z2[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	add r1, sp, #48                             /* [1] from = &kept_c  (../field25519/neon-elements.qi:load+2) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* [1] c[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	add r2, sp, #96                             /* [1] from = &kept_d  (../field25519/neon-elements.qi:load+2) */
+	add r3, sp, #144                            /* [1] to = &kept_a  (../field25519/neon-elements.qi:store+2) */
+	vsub.i32 q12, q1, q10                       /* [1] 4x b[0] = x2[0] - z2[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vsub.i32 d1, d18, d19                       /* [1] 2x b[2].lo = x2[2].lo - z2[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vld1.8 {d26, d27}, [r2:128]!                /* [1] d[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	add r12, sp, #192                           /* [1] to = &kept_b  (../field25519/neon-elements.qi:store+2) */
+	vld1.8 {d28, d29}, [r1:128]!                /* [1] c[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vsub.i32 q2, q2, q11                        /* [1] 4x b[1] = x2[1] - z2[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vadd.i32 q1, q1, q10                        /* [1] 4x a[0] = x2[0] + z2[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vtrn.32 q13, q4                             /* [2] 4x transpose d[0] c[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmul.i32 d20, d8, d0[0]                     /* [2] 2x wrapped.lo = c[0].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vst1.8 {d24, d25}, [r12:128]!               /* [1] mem128[to] aligned= b[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vld1.8 {d22, d23}, [r2:128]!                /* [1] d[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmul.i32 d30, d27, d0[0]                    /* [2] 2x wrapped.lo = d[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vtrn.32 q11, q14                            /* [2] 4x transpose d[1] c[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmul.i32 d31, d22, d0[0]                    /* [2] 2x wrapped.hi = d[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	add r4, sp, #848                            /* [2] to = &multiples  (../field25519/neon-pairs.qi:multiply+7) */
+	vst1.8 {d2, d3}, [r3:128]!                  /* [1] mem128[to] aligned= a[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vst1.8 {d6, d7}, [r3:128]!                  /* [1] mem128[to] aligned= a[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmul.i32 d21, d9, d0[0]                     /* [2] 2x wrapped.hi = c[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vld1.8 {d16}, [r2:64]                       /* [1] d[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	add r2, sp, #928                            /* [2] plain = &multiples + 80  (../field25519/neon-pairs.qi:multiply+15) */
+	vadd.i32 d17, d18, d19                      /* [1] 2x a[2].lo = x2[2].lo + z2[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vld1.8 {d18}, [r1:64]                       /* [1] c[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vtrn.32 d16, d18                            /* [2] 2x transpose d[2].lo c[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vmul.i32 d10, d23, d0[0]                    /* [2] 2x wrapped.lo = d[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vtrn.32 q1, q12                             /* [2] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmull.s32 q6, d2, d18                       /* [2] 2x sum[9] = a[0].lo signed* c[2].lo  (../field25519/neon-pairs.qi:term+4) */
+	vst1.8 {d4, d5}, [r12:128]!                 /* [1] mem128[to] aligned= b[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vst1.8 {d1}, [r12:64]                       /* [1] mem64[to] aligned= b[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vmlal.s32 q6, d3, d29                       /* [2] 2x sum[9] += a[0].hi signed* c[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d20, d21}, [r4:128]!                /* [2] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmul.i32 d20, d28, d0[0]                    /* [2] 2x wrapped.lo = c[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vst1.8 {d30, d31}, [r4:128]!                /* [2] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmul.i32 d11, d16, d0[0]                    /* [2] 2x wrapped.hi = d[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vst1.8 {d17}, [r3:64]                       /* [1] mem64[to] aligned= a[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vtrn.32 d17, d1                             /* [2] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vmlal.s32 q6, d24, d16                      /* [2] 2x sum[9] += b[0].lo signed* d[2].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmul.i32 d21, d29, d0[0]                    /* [2] 2x wrapped.hi = c[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vmull.s32 q15, d2, d16                      /* [2] 2x sum[8] = a[0].lo signed* d[2].lo  (../field25519/neon-pairs.qi:term+4) */
+	vst1.8 {d10, d11}, [r4:128]!                /* [2] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmlal.s32 q6, d25, d23                      /* [2] 2x sum[9] += b[0].hi signed* d[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	vtrn.32 q3, q2                              /* [2] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	add r1, sp, #848                            /* [2] from = &multiples + 0  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vmlal.s32 q6, d4, d22                       /* [2] 2x sum[9] += b[1].lo signed* d[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d5, d27                       /* [2] 2x sum[9] += b[1].hi signed* d[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	add r3, sp, #96                             /* [3] from = &kept_d  (../field25519/neon-elements.qi:load+2) */
+	vmlal.s32 q15, d3, d23                      /* [2] 2x sum[8] += a[0].hi signed* d[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	add r12, sp, #240                           /* [1] to = &kept_minus  (../field25519/neon-elements.qi:store+2) */
+	vmlal.s32 q6, d6, d28                       /* [2] 2x sum[9] += a[1].lo signed* c[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d7, d9                        /* [2] 2x sum[9] += a[1].hi signed* c[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d20, d21}, [r4:128]!                /* [2] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vqdmlal.s32 q15, d24, d29                   /* [2] 2x sum[8] += b[0].lo signed* c[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vst1.8 {d8, d9}, [r2:128]!                  /* [2] mem128[plain] aligned= c[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vst1.8 {d26, d27}, [r2:128]!                /* [2] mem128[plain] aligned= d[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	add r5, sp, #880                            /* [2] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vqdmlal.s32 q15, d25, d28                   /* [2] 2x sum[8] += b[0].hi signed* c[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q15, d4, d9                     /* [2] 2x sum[8] += b[1].lo signed* c[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q15, d5, d8                     /* [2] 2x sum[8] += b[1].hi signed* c[0].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d20, d21}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q6, d17, d8                       /* [2] 2x sum[9] += a[2].lo signed* c[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d1, d26                       /* [2] 2x sum[9] += b[2].lo signed* d[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmull.s32 q4, d17, d21                      /* [2] 2x sum[1] = a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	add r6, sp, #144                            /* [3] from = &kept_a  (../field25519/neon-elements.qi:load+2) */
+	vmul.i32 d16, d18, d0[0]                    /* [2] 2x wrapped.lo = c[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+13) */
+	vst1.8 {d22, d23}, [r2:128]!                /* [2] mem128[plain] aligned= d[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vst1.8 {d28, d29}, [r2:128]!                /* [2] mem128[plain] aligned= c[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vqdmull.s32 q9, d1, d20                     /* [2] 2x sum[0] = b[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q9, d5, d21                     /* [2] 2x sum[0] += b[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d28, d29}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d10, d11}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q4, d1, d28                       /* [2] 2x sum[1] += b[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	add r2, sp, #16                             /* [3] at = &choices  (neon.q:choose+2) */
+	vmlal.s32 q15, d6, d22                      /* [2] 2x sum[8] += a[1].lo signed* d[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	add r7, sp, #288                            /* [1] to = &kept_plus  (../field25519/neon-elements.qi:store+2) */
+	vmlal.s32 q9, d17, d28                      /* [2] 2x sum[0] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d7, d27                      /* [2] 2x sum[8] += a[1].hi signed* d[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	lsr r8, r0, #5                              /* [3] index = position unsigned>> 5  (neon.q:choose+3) */
+	vst1.8 {d16}, [r4:64]                       /* [2] mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:multiply+14) */
+	vmlal.s32 q15, d17, d26                     /* [2] 2x sum[8] += a[2].lo signed* d[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d5, d29                       /* [2] 2x sum[1] += b[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q9, d7, d29                       /* [2] 2x sum[0] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q9, d6, d10                       /* [2] 2x sum[0] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d22, d23}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q4, d4, d10                       /* [2] 2x sum[1] += b[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d25, d11                      /* [2] 2x sum[1] += b[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d7, d22                       /* [2] 2x sum[1] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	add r4, sp, #768                            /* [4] from = &rows_of_u + 64  (neon.q:multiply_by_constants+9) */
+	vqdmull.s32 q10, d1, d21                    /* [2] 2x sum[2] = b[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vmlal.s32 q9, d3, d11                       /* [2] 2x sum[0] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q15, d1, d16                    /* [2] 2x sum[8] += b[2].lo signed* wrapped.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmull.s32 q13, d1, d29                      /* [2] 2x sum[3] = b[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q13, d5, d10                      /* [2] 2x sum[3] += b[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d4, d11                      /* [2] 2x sum[3] += b[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d17, d29                     /* [2] 2x sum[2] += a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d7, d10                      /* [2] 2x sum[2] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d28, d29}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q10, d6, d11                      /* [2] 2x sum[2] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d17, d22                     /* [2] 2x sum[3] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d7, d23                      /* [2] 2x sum[3] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q9, d4, d22                     /* [2] 2x sum[0] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	add r9, sp, #240                            /* [5] from = &kept_minus  (../field25519/neon-elements.qi:load+2) */
+	vmlal.s32 q13, d6, d28                      /* [2] 2x sum[3] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d6, d23                       /* [2] 2x sum[1] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d10, d11}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q9, d25, d23                    /* [2] 2x sum[0] += b[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vsra.s64 q6, q15, #26                       /* [6] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	vqdmlal.s32 q10, d5, d22                    /* [2] 2x sum[2] += b[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q10, d4, d23                    /* [2] 2x sum[2] += b[1].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q4, d3, d28                       /* [2] 2x sum[1] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q10, d25, d28                   /* [2] 2x sum[2] += b[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d22, d23}, [r1:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q10, d24, d10                   /* [2] 2x sum[2] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q9, d24, d28                    /* [2] 2x sum[0] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrshrn.i64 d16, q6, #25                     /* [6] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	add r1, sp, #336                            /* [3] to = &kept_e  (../field25519/neon-elements.qi:store+2) */
+	vmlal.s32 q13, d3, d10                      /* [2] 2x sum[3] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d28, q15                          /* [6] 2x da[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q4, d2, d10                       /* [2] 2x sum[1] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d3, d22                      /* [2] 2x sum[2] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d30, d31}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmovn.i64 d29, q6                           /* [6] 2x cb[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q4, d24, d22                      /* [2] 2x sum[1] += b[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d2, d23                      /* [2] 2x sum[2] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d2, d11                      /* [2] 2x sum[3] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q9, d2, d22                       /* [2] 2x sum[0] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmull.s32 q5, d17, d30                      /* [2] 2x sum[4] = a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q9, d16, d0[0]                    /* [6] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
+	vmlal.s32 q5, d7, d31                       /* [2] 2x sum[4] += a[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d25, d22                     /* [2] 2x sum[3] += b[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d24, d23                     /* [2] 2x sum[3] += b[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d22, d23}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vrsra.s64 q4, q9, #26                       /* [6] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmull.s32 q6, d1, d30                       /* [2] 2x sum[5] = b[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q6, d5, d31                       /* [2] 2x sum[5] += b[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q5, d1, d22                     /* [2] 2x sum[4] += b[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d30, d31}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vrsra.s64 q10, q4, #25                      /* [6] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d18, q9                           /* [6] 2x da[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	add r10, sp, #192                           /* [3] from = &kept_b  (../field25519/neon-elements.qi:load+2) */
+	vmlal.s32 q6, d17, d23                      /* [2] 2x sum[5] += a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d14, d15}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	add r11, sp, #384                           /* [4] from = &kept_aa  (neon.q:multiply_by_constants+14) */
+	vqdmlal.s32 q5, d5, d23                     /* [2] 2x sum[4] += b[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q5, d4, d30                     /* [2] 2x sum[4] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q6, d7, d30                       /* [2] 2x sum[5] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	add r14, sp, #880                           /* [2] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vmovn.i64 d16, q4                           /* [6] 2x cb[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q5, d25, d14                    /* [2] 2x sum[4] += b[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q5, d24, d15                    /* [2] 2x sum[4] += b[0].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	ldr r2, [r2, r8, lsl #2]                    /* [3] word = mem32[at + (index << 2)]  (neon.q:choose+4) */
+	vmlal.s32 q6, d6, d14                       /* [2] 2x sum[5] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d22, d23}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q6, d3, d15                       /* [2] 2x sum[5] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d6, d22                       /* [2] 2x sum[4] += a[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d3, d23                       /* [2] 2x sum[4] += a[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d30, d31}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q6, d4, d22                       /* [2] 2x sum[5] += b[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d25, d23                      /* [2] 2x sum[5] += b[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d22, d23}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q5, d2, d30                       /* [2] 2x sum[4] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d14, d15}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmull.s32 q4, d17, d23                      /* [2] 2x sum[6] = a[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vrsra.s64 q13, q10, #26                     /* [6] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q6, d24, d30                      /* [2] 2x sum[5] += b[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d19, q10                          /* [6] 2x da[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q4, d1, d15                     /* [2] 2x sum[6] += b[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmull.s32 q10, d1, d23                      /* [2] 2x sum[7] = b[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vld1.8 {d14, d15}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q10, d17, d14                     /* [2] 2x sum[7] += a[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d17, q13                          /* [6] 2x cb[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q5, q13, #25                      /* [6] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vshl.i32 q8, q8, #7                         /* [6] 4x cb[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vqdmlal.s32 q4, d5, d14                     /* [2] 2x sum[6] += b[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d14, d15}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d22, d23}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q10, d7, d14                      /* [2] 2x sum[7] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d6, d15                      /* [2] 2x sum[7] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q4, d4, d14                     /* [2] 2x sum[6] += b[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q4, d25, d15                    /* [2] 2x sum[6] += b[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d26, d27}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q10, d5, d22                      /* [2] 2x sum[7] += b[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d30, d31}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	ror r2, r2, r0                              /* [3] word = word >>> position  (neon.q:choose+5) */
+	sbfx r2, r2, #0, #1                         /* [3] word = signed bits 0 to 0 of word  (neon.q:choose+6) */
+	add r5, sp, #48                             /* [3] from = &kept_c  (../field25519/neon-elements.qi:load+2) */
+	vmlal.s32 q10, d4, d23                      /* [2] 2x sum[7] += b[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d4, d5}, [r3:128]!                  /* [3] d[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	add r8, sp, #288                            /* [5] from = &kept_plus  (../field25519/neon-elements.qi:load+2) */
+	vmlal.s32 q4, d7, d22                       /* [2] 2x sum[6] += a[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d6, d23                       /* [2] 2x sum[6] += a[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d2, d30                       /* [2] 2x sum[5] += a[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d30, d31}, [r14:128]!               /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q4, d3, d26                       /* [2] 2x sum[6] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q4, d2, d27                       /* [2] 2x sum[6] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vbic.i32 d28, #0xfc000000                   /* [6] 2x da[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
+	vmovn.i64 d6, q5                            /* [6] 2x da[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	vshl.i32 q9, q9, #6                         /* [6] 4x da[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vrsra.s64 q6, q5, #26                       /* [6] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d22, d23}, [r10:128]!               /* [3] b[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vqdmlal.s32 q4, d24, d30                    /* [2] 2x sum[6] += b[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q10, d25, d26                     /* [2] 2x sum[7] += b[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d10, d11}, [r3:128]!                /* [3] d[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmlal.s32 q10, d24, d27                     /* [2] 2x sum[7] += b[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d24, q6                           /* [6] 2x cb[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q4, q6, #25                       /* [6] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vdup.32 q13, r2                             /* [3] 4x mask = word  (neon.q:choose+7) */
+	vld1.8 {d12, d13}, [r5:128]!                /* [3] c[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vmlal.s32 q10, d3, d30                      /* [2] 2x sum[7] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d2, d31                      /* [2] 2x sum[7] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vshl.i32 d29, d29, #7                       /* [6] 2x cb[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vmovn.i64 d7, q4                            /* [6] 2x da[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vmovl.s32 q15, d28                          /* [6] 2x sum[8] = (signed) da[2].lo  (../field25519/neon-pairs.qi:carry+24) */
+	vld1.8 {d2, d3}, [r6:128]!                  /* [3] a[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vbit q1, q6, q13                            /* [3] a[0] = (mask & c[0]) | (~mask & a[0])  (../field25519/neon-elements.qi:replace+1) */
+	vrsra.s64 q10, q4, #26                      /* [6] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d8, d9}, [r6:128]!                  /* [3] a[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vbit q11, q2, q13                           /* [3] b[0] = (mask & d[0]) | (~mask & b[0])  (../field25519/neon-elements.qi:replace+1) */
+	vld1.8 {d4, d5}, [r10:128]!                 /* [3] b[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vld1.8 {d1}, [r10:64]                       /* [3] b[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vbit q2, q5, q13                            /* [3] b[1] = (mask & d[1]) | (~mask & b[1])  (../field25519/neon-elements.qi:replace+2) */
+	vshr.s32 q8, q8, #7                         /* [6] 4x cb[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vtrn.32 q1, q11                             /* [7] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshr.s32 q9, q9, #6                         /* [6] 4x da[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshl.i32 q3, q3, #6                         /* [6] 4x da[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vmovn.i64 d25, q10                          /* [6] 2x cb[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
+	vld1.8 {d10, d11}, [r5:128]!                /* [3] c[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vbit q4, q5, q13                            /* [3] a[1] = (mask & c[1]) | (~mask & a[1])  (../field25519/neon-elements.qi:replace+2) */
+	vshr.s32 q3, q3, #6                         /* [6] 4x da[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vtrn.32 q9, q8                              /* [6] 4x transpose da[0] cb[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vrsra.s64 q15, q10, #25                     /* [6] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
+	vshl.i32 q12, q12, #7                       /* [6] 4x cb[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vadd.i32 q10, q9, q8                        /* [1] 4x a[0] = da[0] + cb[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vtrn.32 q4, q2                              /* [7] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vsub.i32 q8, q9, q8                         /* [1] 4x b[0] = da[0] - cb[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vmul.i32 d27, d4, d0[1]                     /* [7] 2x wrapped[5] = b[1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vld1.8 {d14}, [r6:64]                       /* [3] a[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vshr.s32 q12, q12, #7                       /* [6] 4x cb[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vld1.8 {d18}, [r3:64]                       /* [3] d[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vst1.8 {d20, d21}, [r7:128]!                /* [1] mem128[to] aligned= a[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vmul.i32 d28, d5, d0[1]                     /* [7] 2x wrapped[7] = b[1].hi * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vld1.8 {d20}, [r5:64]                       /* [3] c[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vbit d14, d20, d26                          /* [3] a[2].lo = (mask.lo & c[2].lo) | (~mask.lo & a[2].lo)  (../field25519/neon-elements.qi:replace+3) */
+	vbit d1, d18, d26                           /* [3] b[2].lo = (mask.lo & d[2].lo) | (~mask.lo & b[2].lo)  (../field25519/neon-elements.qi:replace+3) */
+	vtrn.32 q3, q12                             /* [6] 4x transpose da[1] cb[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshr.s32 d29, d29, #7                       /* [6] 2x cb[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmull.s32 q10, d8, d8                       /* [7] 2x sum[8] = a[1].lo signed* a[1].lo  (../field25519/neon-pairs.qi:term+4) */
+	vsub.i32 q5, q3, q12                        /* [1] 4x b[1] = da[1] - cb[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vadd.i32 q3, q3, q12                        /* [1] 4x a[1] = da[1] + cb[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vrshrn.i64 d18, q15, #26                    /* [6] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
+	add r2, sp, #384                            /* [4] from = &kept_aa  (neon.q:multiply_by_constants+14) */
+	vtrn.32 d14, d1                             /* [7] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vmul.i32 d15, d1, d0[1]                     /* [7] 2x wrapped[9] = b[2].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vadd.i32 d29, d29, d18                      /* [6] 2x cb[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vqdmull.s32 q12, d8, d4                     /* [7] 2x sum[9] = a[1].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vmovn.i64 d18, q15                          /* [6] 2x da[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vqdmlal.s32 q12, d23, d9                    /* [7] 2x sum[9] += b[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d3, d5                     /* [7] 2x sum[9] += a[0].hi signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d22, d14                   /* [7] 2x sum[9] += b[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vst1.8 {d16, d17}, [r12:128]!               /* [1] mem128[to] aligned= b[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vshl.i32 d18, d18, #6                       /* [6] 2x da[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vadd.i32 q8, q11, q11                       /* [7] 4x twice = b[0] + b[0]  (../field25519/neon-pairs.qi:square+6) */
+	vst1.8 {d6, d7}, [r7:128]!                  /* [1] mem128[to] aligned= a[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmull.s32 q3, d2, d2                        /* [7] 2x sum[0] = a[0].lo signed* a[0].lo  (../field25519/neon-pairs.qi:term+4) */
+	vqdmlal.s32 q12, d2, d1                     /* [7] 2x sum[9] += a[0].lo signed* b[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmul.i32 d26, d14, d0[0]                    /* [7] 2x wrapped[8] = a[2].lo * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
+	vmlal.s32 q3, d4, d27                       /* [7] 2x sum[0] += b[1].lo signed* wrapped[5]  (../field25519/neon-pairs.qi:term+8) */
+	vshr.s32 d18, d18, #6                       /* [6] 2x da[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmlal.s32 q10, d1, d15                      /* [7] 2x sum[8] += b[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q3, d22, d15                    /* [7] 2x sum[0] += b[0].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vtrn.32 d18, d29                            /* [6] 2x transpose da[2].lo cb[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vqdmlal.s32 q3, d3, d26                     /* [7] 2x sum[0] += a[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q10, d17, d4                    /* [7] 2x sum[8] += twice.hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmul.i32 d30, d9, d0[0]                     /* [7] 2x wrapped[6] = a[1].hi * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
+	vqdmlal.s32 q10, d3, d9                     /* [7] 2x sum[8] += a[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q10, d16, d5                    /* [7] 2x sum[8] += twice.lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q10, d2, d14                    /* [7] 2x sum[8] += a[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q6, d22, d22                    /* [7] 2x sum[2] = b[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q6, d2, d3                      /* [7] 2x sum[2] += a[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q3, d23, d28                    /* [7] 2x sum[0] += b[0].hi signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vst1.8 {d10, d11}, [r12:128]!               /* [1] mem128[to] aligned= b[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vsra.s64 q12, q10, #26                      /* [8] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	vqdmlal.s32 q3, d8, d30                     /* [7] 2x sum[0] += a[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q6, d23, d15                    /* [7] 2x sum[2] += b[0].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q5, d2, d22                     /* [7] 2x sum[1] = a[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vsub.i32 d17, d18, d29                      /* [1] 2x b[2].lo = da[2].lo - cb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vqdmlal.s32 q6, d8, d26                     /* [7] 2x sum[2] += a[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmovn.i64 d27, q10                          /* [8] 2x aa[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vrshrn.i64 d31, q12, #25                    /* [8] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	vmovn.i64 d1, q12                           /* [8] 2x bb[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vadd.i32 d18, d18, d29                      /* [1] 2x a[2].lo = da[2].lo + cb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vqdmlal.s32 q5, d23, d26                    /* [7] 2x sum[1] += b[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	add r3, sp, #336                            /* [4] from = &kept_e  (neon.q:multiply_by_constants+17) */
+	vqdmlal.s32 q5, d4, d30                     /* [7] 2x sum[1] += b[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmull.s32 q12, d3, d3                       /* [7] 2x sum[4] = a[0].hi signed* a[0].hi  (../field25519/neon-pairs.qi:term+4) */
+	vst1.8 {d18}, [r7:64]                       /* [1] mem64[to] aligned= a[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vst1.8 {d17}, [r12:64]                      /* [1] mem64[to] aligned= b[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vmlal.s32 q12, d5, d28                      /* [7] 2x sum[4] += b[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vbic.i32 d27, #0xfc000000                   /* [8] 2x aa[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
+	vmlal.s32 q5, d3, d15                       /* [7] 2x sum[1] += a[0].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmull.s32 q10, d22, d3                    /* [7] 2x sum[3] = b[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q6, d4, d28                     /* [7] 2x sum[2] += b[1].lo signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q3, d31, d0[0]                    /* [8] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
+	vqdmlal.s32 q10, d2, d23                    /* [7] 2x sum[3] += a[0].lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q10, d4, d26                    /* [7] 2x sum[3] += b[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q5, d8, d28                       /* [7] 2x sum[1] += a[1].lo signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d9, d30                       /* [7] 2x sum[2] += a[1].hi signed* wrapped[6]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q12, d16, d23                   /* [7] 2x sum[4] += twice.lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d2, d8                     /* [7] 2x sum[4] += a[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q9, d23, d23                    /* [7] 2x sum[6] = b[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vrsra.s64 q5, q3, #26                       /* [8] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vqdmlal.s32 q12, d4, d15                    /* [7] 2x sum[4] += b[1].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q9, d3, d8                      /* [7] 2x sum[6] += a[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q9, d16, d4                     /* [7] 2x sum[6] += twice.lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrsra.s64 q6, q5, #25                       /* [8] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vqdmlal.s32 q12, d9, d26                    /* [7] 2x sum[4] += a[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q10, d8, d15                      /* [7] 2x sum[3] += a[1].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d16, q5                           /* [8] 2x bb[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q10, d9, d28                      /* [7] 2x sum[3] += a[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmull.s32 q14, d3, d23                    /* [7] 2x sum[5] = a[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q14, d22, d8                    /* [7] 2x sum[5] += b[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q9, d2, d9                      /* [7] 2x sum[6] += a[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q5, d23, d8                     /* [7] 2x sum[7] = b[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	add r12, sp, #432                           /* [3] to = &kept_bb  (../field25519/neon-elements.qi:store+2) */
+	vmovn.i64 d6, q3                            /* [8] 2x aa[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q14, d2, d4                     /* [7] 2x sum[5] += a[0].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrsra.s64 q10, q6, #26                      /* [8] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d30, d31}, [r8:128]!                /* [5] a[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vqdmlal.s32 q14, d5, d26                    /* [7] 2x sum[5] += b[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmovn.i64 d7, q6                            /* [8] 2x aa[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q5, d3, d4                      /* [7] 2x sum[7] += a[0].hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q9, d5, d15                     /* [7] 2x sum[6] += b[1].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d12, d13}, [r8:128]!                /* [5] a[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmovn.i64 d17, q10                          /* [8] 2x bb[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q12, q10, #25                     /* [8] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q14, d9, d15                      /* [7] 2x sum[5] += a[1].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vshl.i32 q8, q8, #7                         /* [8] 4x bb[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vqdmlal.s32 q5, d22, d9                     /* [7] 2x sum[7] += b[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vshl.i32 q3, q3, #6                         /* [8] 4x aa[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshl.i32 d1, d1, #7                         /* [8] 2x bb[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vld1.8 {d20, d21}, [r9:128]!                /* [5] b[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vld1.8 {d22, d23}, [r9:128]!                /* [5] b[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vrsra.s64 q14, q12, #26                     /* [8] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	add r5, sp, #704                            /* [4] from = &rows_of_u + 0  (neon.q:multiply_by_constants+9) */
+	vqdmlal.s32 q5, d2, d5                      /* [7] 2x sum[7] += a[0].lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vtrn.32 q6, q11                             /* [9] 4x transpose a[1] b[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshr.s32 q8, q8, #7                         /* [8] 4x bb[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vld1.8 {d2}, [r9:64]                        /* [5] b[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vmlal.s32 q9, d14, d26                      /* [7] 2x sum[6] += a[2].lo signed* wrapped[8]  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d4, q12                           /* [8] 2x aa[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	vshr.s32 q3, q3, #6                         /* [8] 4x aa[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmlal.s32 q5, d14, d15                      /* [7] 2x sum[7] += a[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	add r6, sp, #384                            /* [4] from = &kept_aa  (neon.q:multiply_by_constants+14) */
+	vrsra.s64 q9, q14, #25                      /* [8] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmul.i32 d3, d22, d0[1]                     /* [9] 2x wrapped[5] = b[1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vtrn.32 q15, q10                            /* [9] 4x transpose a[0] b[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	add r7, sp, #336                            /* [4] from = &kept_e  (neon.q:multiply_by_constants+17) */
+	add r9, sp, #384                            /* [3] to = &kept_aa  (../field25519/neon-elements.qi:store+2) */
+	vqdmull.s32 q12, d12, d22                   /* [9] 2x sum[9] = a[1].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vmovn.i64 d26, q14                          /* [8] 2x bb[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
+	vld1.8 {d14}, [r8:64]                       /* [5] a[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vmovl.s32 q4, d27                           /* [8] 2x sum[8] = (signed) aa[2].lo  (../field25519/neon-pairs.qi:carry+24) */
+	vmovn.i64 d5, q9                            /* [8] 2x aa[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q5, q9, #26                       /* [8] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmull.s32 q9, d30, d30                      /* [9] 2x sum[0] = a[0].lo signed* a[0].lo  (../field25519/neon-pairs.qi:term+4) */
+	vtrn.32 q3, q8                              /* [8] 4x transpose aa[0] bb[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vshl.i32 q2, q2, #6                         /* [8] 4x aa[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmovl.s32 q13, d24                          /* [8] 2x sum[8] = (signed) aa[2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	vrsra.s64 q13, q5, #25                      /* [8] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
-	vtrn.32 q10, q9                             /* [8] 4x transpose aa[0] bb[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmul.i32 d24, d16, d0[1]                    /* [9] 2x wrapped[5] = b[1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	vmovn.i64 d23, q5                           /* [8] 2x bb[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	vsub.i32 q4, q10, q9                        /* [1] 4x e[0] = aa[0] - bb[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vshl.i32 q11, q11, #7                       /* [8] 4x bb[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vst1.8 {d18, d19}, [r8:128]!                /* [1] mem128[to] aligned= bb[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vshr.s32 q2, q2, #6                         /* [8] 4x aa[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d29, q13                          /* [8] 2x aa[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vrshrn.i64 d18, q13, #26                    /* [8] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
-	vshr.s32 q11, q11, #7                       /* [8] 4x bb[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmlal.s32 q9, d22, d3                       /* [9] 2x sum[0] += b[1].lo signed* wrapped[5]  (../field25519/neon-pairs.qi:term+8) */
+	vtrn.32 d14, d2                             /* [9] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vrsra.s64 q4, q5, #25                       /* [8] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
+	vmovn.i64 d27, q5                           /* [8] 2x bb[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
+	vsub.i32 q5, q3, q8                         /* [3] 4x e[0] = aa[0] - bb[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vshr.s32 d1, d1, #7                         /* [8] 2x bb[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vst1.8 {d16, d17}, [r12:128]!               /* [3] mem128[to] aligned= bb[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vshl.i32 q13, q13, #7                       /* [8] 4x bb[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vst1.8 {d10, d11}, [r1:128]!                /* [3] mem128[to] aligned= e[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vmul.i32 d3, d13, d0[0]                     /* [9] 2x wrapped[6] = a[1].hi * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
+	vshr.s32 q8, q2, #6                         /* [8] 4x aa[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovn.i64 d29, q4                           /* [8] 2x aa[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vrshrn.i64 d4, q4, #26                      /* [8] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshl.i32 d29, d29, #6                       /* [8] 2x aa[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d19}, [r5:64]                       /* [4] b[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vadd.i32 d28, d28, d18                      /* [8] 2x bb[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
-	vtrn.32 d25, d19                            /* [9] 2x transpose a[2].lo b[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vadd.i32 q13, q1, q1                        /* [9] 4x twice = b[0] + b[0]  (../field25519/neon-pairs.qi:square+6) */
-	add r5, sp, #432                            /* [6] from = &kept_aa  (neon.q:multiply_by_constants+14) */
-	vtrn.32 q2, q11                             /* [8] 4x transpose aa[1] bb[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vshr.s32 d29, d29, #6                       /* [8] 2x aa[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vst1.8 {d20, d21}, [r10:128]!               /* [1] mem128[to] aligned= aa[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmul.i32 d18, d19, d0[1]                    /* [9] 2x wrapped[9] = b[2].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
-	vtrn.32 d29, d28                            /* [8] 2x transpose aa[2].lo bb[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vsub.i32 q10, q2, q11                       /* [1] 4x e[1] = aa[1] - bb[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	vst1.8 {d8, d9}, [r3:128]!                  /* [1] mem128[to] aligned= e[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmull.s32 q4, d6, d6                        /* [9] 2x sum[8] = a[1].lo signed* a[1].lo  (../field25519/neon-pairs.qi:term+4) */
-	vst1.8 {d20, d21}, [r3:128]!                /* [1] mem128[to] aligned= e[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vqdmull.s32 q10, d6, d16                    /* [9] 2x sum[9] = a[1].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q10, d3, d7                     /* [9] 2x sum[9] += b[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vst1.8 {d22, d23}, [r8:128]!                /* [1] mem128[to] aligned= bb[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vst1.8 {d4, d5}, [r10:128]!                 /* [1] mem128[to] aligned= aa[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vqdmlal.s32 q10, d31, d17                   /* [9] 2x sum[9] += a[0].hi signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q10, d2, d25                    /* [9] 2x sum[9] += b[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vst1.8 {d28}, [r8:64]                       /* [1] mem64[to] aligned= bb[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vsub.i32 d28, d29, d28                      /* [1] 2x e[2].lo = aa[2].lo - bb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vst1.8 {d29}, [r10:64]                      /* [1] mem64[to] aligned= aa[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	add r6, sp, #336                            /* [6] from = &kept_e  (neon.q:multiply_by_constants+17) */
-	vmul.i32 d29, d25, d0[0]                    /* [9] 2x wrapped[8] = a[2].lo * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
-	vmul.i32 d4, d7, d0[0]                      /* [9] 2x wrapped[6] = a[1].hi * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
-	vmull.s32 q11, d30, d30                     /* [9] 2x sum[0] = a[0].lo signed* a[0].lo  (../field25519/neon-pairs.qi:term+4) */
-	vst1.8 {d28}, [r3:64]                       /* [1] mem64[to] aligned= e[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vmlal.s32 q4, d19, d18                      /* [9] 2x sum[8] += b[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d16, d24                     /* [9] 2x sum[0] += b[1].lo signed* wrapped[5]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q10, d30, d19                   /* [9] 2x sum[9] += a[0].lo signed* b[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d27, d16                    /* [9] 2x sum[8] += twice.hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d31, d7                     /* [9] 2x sum[8] += a[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d26, d17                    /* [9] 2x sum[8] += twice.lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d30, d25                    /* [9] 2x sum[8] += a[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q5, d30, d2                     /* [9] 2x sum[1] = a[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q11, d2, d18                    /* [9] 2x sum[0] += b[0].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q11, d31, d29                   /* [9] 2x sum[0] += a[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q11, d3, d1                     /* [9] 2x sum[0] += b[0].hi signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d3, d29                     /* [9] 2x sum[1] += b[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vsra.s64 q10, q4, #26                       /* [10] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vqdmlal.s32 q11, d6, d4                     /* [9] 2x sum[0] += a[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d16, d4                     /* [9] 2x sum[1] += b[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q6, d2, d2                      /* [9] 2x sum[2] = b[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vrshrn.i64 d5, q10, #25                     /* [10] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vmlal.s32 q5, d31, d18                      /* [9] 2x sum[1] += a[0].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d6, d1                        /* [9] 2x sum[1] += a[1].lo signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q6, d30, d31                    /* [9] 2x sum[2] += a[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d3, d18                     /* [9] 2x sum[2] += b[0].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q11, d5, d0[0]                    /* [10] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vqdmlal.s32 q6, d6, d29                     /* [9] 2x sum[2] += a[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmovn.i64 d5, q4                            /* [10] 2x x3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vmull.s32 q4, d31, d31                      /* [9] 2x sum[4] = a[0].hi signed* a[0].hi  (../field25519/neon-pairs.qi:term+4) */
-	vmovn.i64 d19, q10                          /* [10] 2x w[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q6, d16, d1                     /* [9] 2x sum[2] += b[1].lo signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q5, q11, #26                      /* [10] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d20, q11                          /* [10] 2x x3[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmull.s32 q11, d2, d31                    /* [9] 2x sum[3] = b[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vmlal.s32 q6, d7, d4                        /* [9] 2x sum[2] += a[1].hi signed* wrapped[6]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q11, d30, d3                    /* [9] 2x sum[3] += a[0].lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q11, d16, d29                   /* [9] 2x sum[3] += b[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	add r3, sp, #768                            /* [6] from = &rows_of_u + 64  (neon.q:multiply_by_constants+9) */
-	vrsra.s64 q6, q5, #25                       /* [10] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q4, d17, d1                       /* [9] 2x sum[4] += b[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q11, d6, d18                      /* [9] 2x sum[3] += a[1].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d10, q5                           /* [10] 2x w[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	add r8, sp, #736                            /* [6] from = &rows_of_u + 32  (neon.q:multiply_by_constants+9) */
-	vqdmull.s32 q7, d31, d3                     /* [9] 2x sum[5] = a[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vmlal.s32 q11, d7, d1                       /* [9] 2x sum[3] += a[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d21, q6                           /* [10] 2x x3[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q7, d2, d6                      /* [9] 2x sum[5] += b[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d26, d3                     /* [9] 2x sum[4] += twice.lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d30, d6                     /* [9] 2x sum[4] += a[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q7, d30, d16                    /* [9] 2x sum[5] += a[0].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q11, q6, #26                      /* [10] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vqdmull.s32 q6, d3, d3                      /* [9] 2x sum[6] = b[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vqdmlal.s32 q4, d16, d18                    /* [9] 2x sum[4] += b[1].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vshl.i32 q10, q10, #6                       /* [10] 4x x3[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vqdmlal.s32 q4, d7, d29                     /* [9] 2x sum[4] += a[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d31, d6                     /* [9] 2x sum[6] += a[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d26, d16                    /* [9] 2x sum[6] += twice.lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q7, d17, d29                    /* [9] 2x sum[5] += b[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q6, d30, d7                     /* [9] 2x sum[6] += a[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q4, q11, #25                      /* [10] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vldr d1, [r7, #32]                          /* [6] two = mem64[from + 32]  (neon.q:multiply_by_constants+18) */
-	vmlal.s32 q7, d7, d18                       /* [9] 2x sum[5] += a[1].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q6, d17, d18                    /* [9] 2x sum[6] += b[1].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q13, d3, d6                     /* [9] 2x sum[7] = b[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vmovn.i64 d11, q11                          /* [10] 2x w[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q13, d31, d16                   /* [9] 2x sum[7] += a[0].hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q7, q4, #26                       /* [10] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vshl.i32 d19, d19, #7                       /* [10] 2x w[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d22, d23}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vqdmlal.s32 q13, d2, d7                     /* [9] 2x sum[7] += b[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q6, d25, d29                      /* [9] 2x sum[6] += a[2].lo signed* wrapped[8]  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q13, d30, d17                   /* [9] 2x sum[7] += a[0].lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vldr d4, [r5, #32]                          /* [6] two = mem64[from + 32]  (neon.q:multiply_by_constants+15) */
-	vbic.i32 d5, #0xfc000000                    /* [10] 2x x3[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	vmovn.i64 d6, q7                            /* [10] 2x w[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
-	vshr.s32 q10, q10, #6                       /* [10] 4x x3[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshl.i32 q5, q5, #7                         /* [10] 4x w[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vrsra.s64 q6, q7, #25                       /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	add r5, sp, #432                            /* [6] from = &kept_aa  (neon.q:multiply_by_constants+14) */
-	vld1.8 {d16, d17}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vld1.8 {d28, d29}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q13, d25, d18                     /* [9] 2x sum[7] += a[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
-	vdup.32 d18, r2                             /* [6] 2x a24 = from  (neon.q:multiply_by_constants+6) */
-	vshr.s32 q1, q5, #7                         /* [10] 4x w[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovl.s32 q12, d5                           /* [10] 2x sum[8] = (signed) x3[2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	vmovl.s32 q15, d4                           /* [6] 2x sum[9] = (signed) two  (neon.q:multiply_by_constants+16) */
-	vrsra.s64 q13, q6, #26                      /* [10] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vtrn.32 q10, q1                             /* [10] 4x transpose x3[0] w[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmlal.s32 q15, d1, d18                      /* [6] 2x sum[9] += two signed* a24  (neon.q:multiply_by_constants+19) */
-	vld1.8 {d4, d5}, [r1:128]!                  /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	add r2, sp, #432                            /* [6] from = &kept_aa  (neon.q:multiply_by_constants+14) */
-	vst1.8 {d20, d21}, [r9:128]!                /* [4] mem128[to] aligned= x3[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmull.s32 q10, d22, d2[0]                   /* [6] 2x sum[8] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
-	vmlal.s32 q10, d23, d2[1]                   /* [6] 2x sum[8] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmovn.i64 d23, q6                           /* [10] 2x x3[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vmovn.i64 d22, q4                           /* [10] 2x x3[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q12, q13, #25                     /* [10] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
-	vmovn.i64 d7, q13                           /* [10] 2x w[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q10, d16, d3[0]                   /* [6] 2x sum[8] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmul.i32 d5, d2, d0[1]                      /* [9] 2x wrapped[9] = b[2].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vmul.i32 d8, d23, d0[1]                     /* [9] 2x wrapped[7] = b[1].hi * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
+	vshr.s32 q13, q13, #7                       /* [8] 4x bb[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	movw r8, #0xdb41                            /* [4] from = 0x1db41  (neon.q:multiply_by_constants+5) */
+	movt r8, #1                                 /* [4] from = 0x1db41  (neon.q:multiply_by_constants+5) */
+	vst1.8 {d6, d7}, [r9:128]!                  /* [3] mem128[to] aligned= aa[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vadd.i32 d1, d1, d4                         /* [8] 2x bb[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vmull.s32 q3, d12, d12                      /* [9] 2x sum[8] = a[1].lo signed* a[1].lo  (../field25519/neon-pairs.qi:term+4) */
+	vshr.s32 d9, d29, #6                        /* [8] 2x aa[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vtrn.32 q8, q13                             /* [8] 4x transpose aa[1] bb[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmul.i32 d4, d14, d0[0]                     /* [9] 2x wrapped[8] = a[2].lo * wrap[0]  (../field25519/neon-pairs.qi:square+9) */
+	vtrn.32 d9, d1                              /* [8] 2x transpose aa[2].lo bb[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vmlal.s32 q3, d2, d5                        /* [9] 2x sum[8] += b[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d26, d27}, [r12:128]!               /* [3] mem128[to] aligned= bb[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vsub.i32 q13, q8, q13                       /* [3] 4x e[1] = aa[1] - bb[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vst1.8 {d16, d17}, [r9:128]!                /* [3] mem128[to] aligned= aa[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmull.s32 q8, d31, d31                      /* [9] 2x sum[4] = a[0].hi signed* a[0].hi  (../field25519/neon-pairs.qi:term+4) */
+	vst1.8 {d1}, [r12:64]                       /* [3] mem64[to] aligned= bb[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vqdmlal.s32 q9, d20, d5                     /* [9] 2x sum[0] += b[0].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vst1.8 {d26, d27}, [r1:128]!                /* [3] mem128[to] aligned= e[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vadd.i32 q14, q10, q10                      /* [9] 4x twice = b[0] + b[0]  (../field25519/neon-pairs.qi:square+6) */
+	vqdmlal.s32 q9, d31, d4                     /* [9] 2x sum[0] += a[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d21, d13                   /* [9] 2x sum[9] += b[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d31, d23                   /* [9] 2x sum[9] += a[0].hi signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q8, d23, d8                       /* [9] 2x sum[4] += b[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q3, d29, d22                    /* [9] 2x sum[8] += twice.hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q3, d31, d13                    /* [9] 2x sum[8] += a[0].hi signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vst1.8 {d9}, [r9:64]                        /* [3] mem64[to] aligned= aa[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vqdmlal.s32 q3, d28, d23                    /* [9] 2x sum[8] += twice.lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q3, d30, d14                    /* [9] 2x sum[8] += a[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d20, d14                   /* [9] 2x sum[9] += b[0].lo signed* a[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d30, d2                    /* [9] 2x sum[9] += a[0].lo signed* b[2].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q5, d20, d31                    /* [9] 2x sum[3] = b[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q9, d21, d8                     /* [9] 2x sum[0] += b[0].hi signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vsub.i32 d9, d9, d1                         /* [3] 2x e[2].lo = aa[2].lo - bb[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vsra.s64 q12, q3, #26                       /* [10] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	vmovn.i64 d1, q3                            /* [10] 2x x3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q5, d30, d21                    /* [9] 2x sum[3] += a[0].lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q5, d22, d4                     /* [9] 2x sum[3] += b[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q3, d30, d20                    /* [9] 2x sum[1] = a[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q3, d21, d4                     /* [9] 2x sum[1] += b[0].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q3, d22, d3                     /* [9] 2x sum[1] += b[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrshrn.i64 d2, q12, #25                     /* [10] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	vqdmlal.s32 q9, d12, d3                     /* [9] 2x sum[0] += a[1].lo signed* wrapped[6] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmovn.i64 d26, q12                          /* [10] 2x w[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q8, d28, d21                    /* [9] 2x sum[4] += twice.lo signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q3, d31, d5                       /* [9] 2x sum[1] += a[0].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q9, d2, d0[0]                     /* [10] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
+	vqdmull.s32 q12, d20, d20                   /* [9] 2x sum[2] = b[0].lo signed* b[0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q12, d30, d31                   /* [9] 2x sum[2] += a[0].lo signed* a[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d21, d5                    /* [9] 2x sum[2] += b[0].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	add r12, sp, #480                           /* [5] to = &kept_x3  (../field25519/neon-elements.qi:store+2) */
+	add r9, sp, #720                            /* [4] from = &rows_of_u + 16  (neon.q:multiply_by_constants+9) */
+	vmlal.s32 q3, d12, d8                       /* [9] 2x sum[1] += a[1].lo signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q8, d30, d12                    /* [9] 2x sum[4] += a[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q5, d12, d5                       /* [9] 2x sum[3] += a[1].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d9}, [r1:64]                        /* [3] mem64[to] aligned= e[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	add r1, sp, #736                            /* [4] from = &rows_of_u + 32  (neon.q:multiply_by_constants+9) */
+	vrsra.s64 q3, q9, #26                       /* [10] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vqdmlal.s32 q12, d12, d4                    /* [9] 2x sum[2] += a[1].lo signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q12, d22, d8                    /* [9] 2x sum[2] += b[1].lo signed* wrapped[7] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q5, d13, d8                       /* [9] 2x sum[3] += a[1].hi signed* wrapped[7]  (../field25519/neon-pairs.qi:term+8) */
+	vqdmull.s32 q4, d21, d21                    /* [9] 2x sum[6] = b[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vmlal.s32 q12, d13, d3                      /* [9] 2x sum[2] += a[1].hi signed* wrapped[6]  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d2, q3                            /* [10] 2x w[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q4, d31, d12                    /* [9] 2x sum[6] += a[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q4, d28, d22                    /* [9] 2x sum[6] += twice.lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrsra.s64 q12, q3, #25                      /* [10] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vqdmull.s32 q3, d31, d21                    /* [9] 2x sum[5] = a[0].hi signed* b[0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q3, d20, d12                    /* [9] 2x sum[5] += b[0].lo signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmovn.i64 d18, q9                           /* [10] 2x x3[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q8, d22, d5                     /* [9] 2x sum[4] += b[1].lo signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmovn.i64 d19, q12                          /* [10] 2x x3[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q5, q12, #26                      /* [10] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vqdmlal.s32 q3, d30, d22                    /* [9] 2x sum[5] += a[0].lo signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q4, d30, d13                    /* [9] 2x sum[6] += a[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q8, d13, d4                     /* [9] 2x sum[4] += a[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vldr d27, [r6, #0]                          /* [4] two = mem64[from + 0]  (neon.q:multiply_by_constants+15) */
+	vqdmlal.s32 q3, d23, d4                     /* [9] 2x sum[5] += b[1].hi signed* wrapped[8] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmull.s32 q12, d21, d12                   /* [9] 2x sum[7] = b[0].hi signed* a[1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vrsra.s64 q8, q5, #25                       /* [10] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d3, q5                            /* [10] 2x w[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q3, d13, d5                       /* [9] 2x sum[5] += a[1].hi signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vshl.i32 q9, q9, #6                         /* [10] 4x x3[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vqdmlal.s32 q4, d23, d5                     /* [9] 2x sum[6] += b[1].hi signed* wrapped[9] doubled  (../field25519/neon-pairs.qi:term+6) */
+	vldr d12, [r2, #32]                         /* [4] two = mem64[from + 32]  (neon.q:multiply_by_constants+15) */
+	vshl.i32 q1, q1, #7                         /* [10] 4x w[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vqdmlal.s32 q12, d31, d22                   /* [9] 2x sum[7] += a[0].hi signed* b[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q4, d14, d4                       /* [9] 2x sum[6] += a[2].lo signed* wrapped[8]  (../field25519/neon-pairs.qi:term+8) */
+	vrsra.s64 q3, q8, #26                       /* [10] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d4, q8                            /* [10] 2x x3[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	vshr.s32 q9, q9, #6                         /* [10] 4x x3[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshr.s32 q1, q1, #7                         /* [10] 4x w[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vld1.8 {d10, d11}, [r5:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vld1.8 {d28, d29}, [r5:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vqdmlal.s32 q12, d20, d13                   /* [9] 2x sum[7] += b[0].lo signed* a[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	add r2, sp, #384                            /* [4] from = &kept_aa  (neon.q:multiply_by_constants+14) */
+	vqdmlal.s32 q12, d30, d23                   /* [9] 2x sum[7] += a[0].lo signed* b[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vrsra.s64 q4, q3, #25                       /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d20, d21}, [r4:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmovl.s32 q8, d12                           /* [4] 2x sum[9] = (signed) two  (neon.q:multiply_by_constants+16) */
+	vbic.i32 d1, #0xfc000000                    /* [10] 2x x3[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
+	vtrn.32 q9, q1                              /* [10] 4x transpose x3[0] w[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmlal.s32 q12, d14, d5                      /* [9] 2x sum[7] += a[2].lo signed* wrapped[9]  (../field25519/neon-pairs.qi:term+8) */
+	vmull.s32 q11, d10, d2[0]                   /* [4] 2x sum[8] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
+	vmlal.s32 q11, d11, d2[1]                   /* [4] 2x sum[8] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmovn.i64 d6, q3                            /* [10] 2x w[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
+	vld1.8 {d30, d31}, [r5:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vrsra.s64 q12, q4, #26                      /* [10] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmull.s32 q7, d20, d2[0]                    /* [4] 2x sum[0] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
+	vmovn.i64 d5, q4                            /* [10] 2x x3[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q11, d28, d3[0]                   /* [4] 2x sum[8] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q7, d21, d2[1]                    /* [4] 2x sum[0] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d20, d21}, [r4:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmovl.s32 q4, d1                            /* [10] 2x sum[8] = (signed) x3[2].lo  (../field25519/neon-pairs.qi:carry+24) */
+	add r6, sp, #928                            /* [11] plain = &multiples + 80  (../field25519/neon-pairs.qi:multiply+15) */
+	vmovn.i64 d7, q12                           /* [10] 2x w[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
+	add r10, sp, #880                           /* [11] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vdup.32 d1, r8                              /* [4] 2x a24 = from  (neon.q:multiply_by_constants+6) */
+	vmlal.s32 q7, d20, d3[0]                    /* [4] 2x sum[0] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vrsra.s64 q4, q12, #25                      /* [10] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
+	add r8, sp, #752                            /* [4] from = &rows_of_u + 48  (neon.q:multiply_by_constants+9) */
 	vshl.i32 q3, q3, #7                         /* [10] 4x w[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshl.i32 q11, q11, #6                       /* [10] 4x x3[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d26, d27}, [r3:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmull.s32 q4, d4, d2[0]                     /* [6] 2x sum[2] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
-	vld1.8 {d10, d11}, [r1:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	add r7, sp, #432                            /* [6] from = &kept_aa  (neon.q:multiply_by_constants+14) */
-	vmlal.s32 q4, d5, d2[1]                     /* [6] 2x sum[2] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vshr.s32 q11, q11, #6                       /* [10] 4x x3[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmlal.s32 q4, d10, d3[0]                    /* [6] 2x sum[2] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vshr.s32 d19, d19, #7                       /* [10] 2x w[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d12, d13}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vrshrn.i64 d1, q12, #26                     /* [10] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
-	vmovn.i64 d16, q12                          /* [10] 2x x3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vshr.s32 q2, q3, #7                         /* [10] 4x w[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshl.i32 d16, d16, #6                       /* [10] 2x x3[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmlal.s32 q10, d17, d3[1]                   /* [6] 2x sum[8] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmull.s32 q3, d26, d2[0]                    /* [6] 2x sum[0] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
-	vtrn.32 q11, q2                             /* [10] 4x transpose x3[1] w[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmlal.s32 q3, d27, d2[1]                    /* [6] 2x sum[0] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vshr.s32 d16, d16, #6                       /* [10] 2x x3[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	add r10, sp, #336                           /* [6] from = &kept_e  (neon.q:multiply_by_constants+17) */
-	vst1.8 {d22, d23}, [r9:128]!                /* [4] mem128[to] aligned= x3[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vadd.i32 d1, d19, d1                        /* [10] 2x w[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
-	vld1.8 {d22, d23}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vld1.8 {d24, d25}, [r1:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	add r11, sp, #720                           /* [6] from = &rows_of_u + 16  (neon.q:multiply_by_constants+9) */
-	vmlal.s32 q10, d28, d4[0]                   /* [6] 2x sum[8] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q4, d11, d3[1]                    /* [6] 2x sum[2] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d26, d27}, [r8:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vtrn.32 d16, d1                             /* [10] 2x transpose x3[2].lo w[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vmlal.s32 q10, d29, d4[1]                   /* [6] 2x sum[8] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d28, d29}, [r3:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q3, d28, d3[0]                    /* [6] 2x sum[0] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q3, d29, d3[1]                    /* [6] 2x sum[0] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d28, d29}, [r3:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q3, d28, d4[0]                    /* [6] 2x sum[0] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q10, d12, d5[0]                   /* [6] 2x sum[8] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q10, d13, d5[1]                   /* [6] 2x sum[8] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmlal.s32 q4, d24, d4[0]                    /* [6] 2x sum[2] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q3, d29, d4[1]                    /* [6] 2x sum[0] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d28, d29}, [r3:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vld1.8 {d10, d11}, [r3:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q10, d22, d1[0]                   /* [6] 2x sum[8] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q10, d23, d1[1]                   /* [6] 2x sum[8] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmlal.s32 q3, d28, d5[0]                    /* [6] 2x sum[0] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q3, d29, d5[1]                    /* [6] 2x sum[0] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmlal.s32 q4, d25, d4[1]                    /* [6] 2x sum[2] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vldr d17, [r12, #0]                         /* [6] two = mem64[from + 0]  (neon.q:multiply_by_constants+15) */
-	vmlal.s32 q3, d10, d1[0]                    /* [6] 2x sum[0] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vswp d21, d30                               /* [6] sum[8].hi >=< sum[9].lo  (neon.q:multiply_by_constants+20) */
-	vmovl.s32 q11, d17                          /* [6] 2x sum[1] = (signed) two  (neon.q:multiply_by_constants+16) */
-	vsra.s64 q15, q10, #26                      /* [11] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vldr d17, [r10, #8]                         /* [6] two = mem64[from + 8]  (neon.q:multiply_by_constants+18) */
-	vmlal.s32 q3, d11, d1[1]                    /* [6] 2x sum[0] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmull.s32 q12, d26, d2[0]                   /* [6] 2x sum[4] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
-	vldr d19, [r4, #0]                          /* [6] two = mem64[from + 0]  (neon.q:multiply_by_constants+18) */
-	vmlal.s32 q11, d19, d18                     /* [6] 2x sum[1] += two signed* a24  (neon.q:multiply_by_constants+19) */
-	vmovn.i64 d19, q15                          /* [11] 2x f[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d10, d11}, [r1:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q4, d10, d5[0]                    /* [6] 2x sum[2] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	add r3, sp, #336                            /* [12] from = &kept_e  (../field25519/neon-elements.qi:load+2) */
-	vst1.8 {d16}, [r9:64]                       /* [4] mem64[to] aligned= x3[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vrshrn.i64 d16, q15, #25                    /* [11] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vldr d26, [r2, #8]                          /* [6] two = mem64[from + 8]  (neon.q:multiply_by_constants+15) */
-	vmlal.s32 q12, d27, d2[1]                   /* [6] 2x sum[4] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vswp d7, d22                                /* [6] sum[0].hi >=< sum[1].lo  (neon.q:multiply_by_constants+20) */
-	vmovl.s32 q13, d26                          /* [6] 2x sum[3] = (signed) two  (neon.q:multiply_by_constants+16) */
-	vmlal.s32 q3, d16, d0[0]                    /* [11] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vmlal.s32 q4, d11, d5[1]                    /* [6] 2x sum[2] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d10, d11}, [r1:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q4, d10, d1[0]                    /* [6] 2x sum[2] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	add r1, sp, #96                             /* [6] to = &kept_d  (../field25519/neon-elements.qi:store+2) */
-	vld1.8 {d28, d29}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q13, d17, d18                     /* [6] 2x sum[3] += two signed* a24  (neon.q:multiply_by_constants+19) */
-	add r2, sp, #480                            /* [6] from = &kept_x3  (../field25519/neon-elements.qi:load+2) */
-	vshl.i32 d19, d19, #7                       /* [11] 2x f[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d16, d17}, [r8:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q12, d16, d3[0]                   /* [6] 2x sum[4] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q12, d17, d3[1]                   /* [6] 2x sum[4] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d16, d17}, [r8:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vrsra.s64 q11, q3, #26                      /* [11] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmull.s32 q15, d28, d2[0]                   /* [6] 2x sum[6] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
-	vmovn.i64 d6, q3                            /* [11] 2x z3[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
-	add r12, sp, #384                           /* [12] from = &kept_bb  (../field25519/neon-elements.qi:load+2) */
-	vmlal.s32 q4, d11, d1[1]                    /* [6] 2x sum[2] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d10, d11}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q15, d29, d2[1]                   /* [6] 2x sum[6] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vldr d2, [r7, #16]                          /* [6] two = mem64[from + 16]  (neon.q:multiply_by_constants+15) */
-	vmlal.s32 q12, d16, d4[0]                   /* [6] 2x sum[4] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q12, d17, d4[1]                   /* [6] 2x sum[4] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	add r4, sp, #432                            /* [12] from = &kept_aa  (../field25519/neon-elements.qi:load+2) */
-	vmovn.i64 d16, q10                          /* [11] 2x z3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d20, d21}, [r8:128]!                /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vbic.i32 d16, #0xfc000000                   /* [11] 2x z3[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	vswp d9, d26                                /* [6] sum[2].hi >=< sum[3].lo  (neon.q:multiply_by_constants+20) */
-	vrsra.s64 q4, q11, #25                      /* [11] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q12, d20, d5[0]                   /* [6] 2x sum[4] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vldr d7, [r6, #16]                          /* [6] two = mem64[from + 16]  (neon.q:multiply_by_constants+18) */
-	vmlal.s32 q12, d21, d5[1]                   /* [6] 2x sum[4] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d20, d21}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmovl.s32 q14, d2                           /* [6] 2x sum[5] = (signed) two  (neon.q:multiply_by_constants+16) */
-	vmlal.s32 q14, d7, d18                      /* [6] 2x sum[5] += two signed* a24  (neon.q:multiply_by_constants+19) */
-	vmovn.i64 d22, q11                          /* [11] 2x f[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	add r6, sp, #880                            /* [13] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vrsra.s64 q13, q4, #26                      /* [11] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q15, d10, d3[0]                   /* [6] 2x sum[6] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmovn.i64 d7, q4                            /* [11] 2x z3[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d8, d9}, [r8:128]!                  /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q12, d8, d1[0]                    /* [6] 2x sum[4] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q12, d9, d1[1]                    /* [6] 2x sum[4] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d8, d9}, [r12:128]!                 /* [12] bb[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmovn.i64 d23, q13                          /* [11] 2x f[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q15, d11, d3[1]                   /* [6] 2x sum[6] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vldr d17, [r5, #24]                         /* [6] two = mem64[from + 24]  (neon.q:multiply_by_constants+15) */
-	vshl.i32 q3, q3, #6                         /* [11] 4x z3[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmlal.s32 q15, d20, d4[0]                   /* [6] 2x sum[6] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vswp d25, d28                               /* [6] sum[4].hi >=< sum[5].lo  (neon.q:multiply_by_constants+20) */
-	vrsra.s64 q12, q13, #25                     /* [11] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	add r5, sp, #336                            /* [6] from = &kept_e  (neon.q:multiply_by_constants+17) */
-	vmovl.s32 q1, d17                           /* [6] 2x sum[7] = (signed) two  (neon.q:multiply_by_constants+16) */
-	vldr d17, [r5, #24]                         /* [6] two = mem64[from + 24]  (neon.q:multiply_by_constants+18) */
-	vmlal.s32 q15, d21, d4[1]                   /* [6] 2x sum[6] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d20, d21}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vmlal.s32 q15, d20, d5[0]                   /* [6] 2x sum[6] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vld1.8 {d26, d27}, [r11:128]!               /* [6] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
-	vld1.8 {d10, d11}, [r3:128]!                /* [12] e[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmlal.s32 q15, d21, d5[1]                   /* [6] 2x sum[6] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vmlal.s32 q15, d26, d1[0]                   /* [6] 2x sum[6] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
-	vmlal.s32 q15, d27, d1[1]                   /* [6] 2x sum[6] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
-	vld1.8 {d20, d21}, [r2:128]!                /* [6] x3[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmlal.s32 q1, d17, d18                      /* [6] 2x sum[7] += two signed* a24  (neon.q:multiply_by_constants+19) */
-	vmovn.i64 d4, q12                           /* [11] 2x z3[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q14, q12, #26                     /* [11] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vtrn.32 q4, q5                              /* [13] 4x transpose bb[0] e[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vshl.i32 q11, q11, #7                       /* [11] 4x f[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshr.s32 q3, q3, #6                         /* [11] 4x z3[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d24, d25}, [r3:128]!                /* [12] e[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vmovl.s32 q8, d16                           /* [11] 2x sum[8] = (signed) z3[2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	vshr.s32 d19, d19, #7                       /* [11] 2x f[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshr.s32 q11, q11, #7                       /* [11] 4x f[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vswp d31, d2                                /* [6] sum[6].hi >=< sum[7].lo  (neon.q:multiply_by_constants+20) */
-	vrsra.s64 q15, q14, #25                     /* [11] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmul.i32 d27, d11, d0[0]                    /* [13] 2x wrapped.hi = e[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vtrn.32 q3, q11                             /* [11] 4x transpose z3[0] f[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmovn.i64 d28, q14                          /* [11] 2x f[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
-	vsub.i32 q6, q10, q3                        /* [6] 4x d[0] = x3[0] - z3[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vrsra.s64 q1, q15, #26                      /* [11] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d5, q15                           /* [11] 2x z3[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vld1.8 {d30, d31}, [r12:128]!               /* [12] bb[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vadd.i32 q3, q10, q3                        /* [6] 4x c[0] = x3[0] + z3[0]  (../field25519/neon-elements.qi:limbwise+1) */
-	vst1.8 {d12, d13}, [r1:128]!                /* [6] mem128[to] aligned= d[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmul.i32 d26, d10, d0[0]                    /* [13] 2x wrapped.lo = e[0].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vmul.i32 d18, d9, d0[0]                     /* [13] 2x wrapped.lo = bb[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	add r5, sp, #48                             /* [6] to = &kept_c  (../field25519/neon-elements.qi:store+2) */
-	add r7, sp, #848                            /* [13] to = &multiples  (../field25519/neon-pairs.qi:multiply+7) */
-	vrsra.s64 q8, q1, #25                       /* [11] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
-	vmovn.i64 d29, q1                           /* [11] 2x f[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	vshl.i32 q2, q2, #6                         /* [11] 4x z3[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshl.i32 q14, q14, #7                       /* [11] 4x f[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* [6] x3[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	add r8, sp, #928                            /* [13] plain = &multiples + 80  (../field25519/neon-pairs.qi:multiply+15) */
-	vshr.s32 q2, q2, #6                         /* [11] 4x z3[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d1}, [r12:64]                       /* [12] bb[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vst1.8 {d6, d7}, [r5:128]!                  /* [6] mem128[to] aligned= c[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vshr.s32 q14, q14, #7                       /* [11] 4x f[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d6, q8                            /* [11] 2x z3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vrshrn.i64 d7, q8, #26                      /* [11] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
-	vld1.8 {d16}, [r2:64]                       /* [6] x3[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vshl.i32 d6, d6, #6                         /* [11] 2x z3[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vtrn.32 q2, q14                             /* [11] 4x transpose z3[1] f[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vadd.i32 d7, d19, d7                        /* [11] 2x f[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
-	vadd.i32 q10, q1, q2                        /* [6] 4x c[1] = x3[1] + z3[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	add r2, sp, #848                            /* [13] from = &multiples + 0  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vst1.8 {d26, d27}, [r7:128]!                /* [13] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vshr.s32 d6, d6, #6                         /* [11] 2x z3[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vtrn.32 q15, q12                            /* [13] 4x transpose bb[1] e[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vsub.i32 q1, q1, q2                         /* [6] 4x d[1] = x3[1] - z3[1]  (../field25519/neon-elements.qi:limbwise+2) */
-	vst1.8 {d20, d21}, [r5:128]!                /* [6] mem128[to] aligned= c[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vmul.i32 d4, d31, d0[0]                     /* [13] 2x wrapped.lo = bb[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vld1.8 {d17}, [r3:64]                       /* [12] e[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmul.i32 d19, d30, d0[0]                    /* [13] 2x wrapped.hi = bb[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vtrn.32 d1, d17                             /* [13] 2x transpose bb[2].lo e[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vst1.8 {d2, d3}, [r1:128]!                  /* [6] mem128[to] aligned= d[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vmul.i32 d2, d24, d0[0]                     /* [13] 2x wrapped.lo = e[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
-	vtrn.32 d6, d7                              /* [11] 2x transpose z3[2].lo f[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	add r3, sp, #880                            /* [13] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
-	vld1.8 {d20, d21}, [r4:128]!                /* [12] aa[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vmul.i32 d5, d1, d0[0]                      /* [13] 2x wrapped.hi = bb[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vtrn.32 q10, q11                            /* [13] 4x transpose aa[0] f[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vsub.i32 d26, d16, d6                       /* [6] 2x d[2].lo = x3[2].lo - z3[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vst1.8 {d18, d19}, [r7:128]!                /* [13] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vmul.i32 d3, d25, d0[0]                     /* [13] 2x wrapped.hi = e[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
-	vadd.i32 d6, d16, d6                        /* [6] 2x c[2].lo = x3[2].lo + z3[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
-	vmull.s32 q9, d20, d17                      /* [13] 2x sum[9] = aa[0].lo signed* e[2].lo  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q9, d21, d25                      /* [13] 2x sum[9] += aa[0].hi signed* e[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d26}, [r1:64]                       /* [6] mem64[to] aligned= d[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vmlal.s32 q9, d22, d1                       /* [13] 2x sum[9] += f[0].lo signed* bb[2].lo  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d4, d5}, [r7:128]!                  /* [13] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vmull.s32 q2, d20, d1                       /* [13] 2x sum[8] = aa[0].lo signed* bb[2].lo  (../field25519/neon-pairs.qi:term+4) */
-	vld1.8 {d26, d27}, [r4:128]!                /* [12] aa[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vst1.8 {d6}, [r5:64]                        /* [6] mem64[to] aligned= c[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	vmlal.s32 q2, d21, d31                      /* [13] 2x sum[8] += aa[0].hi signed* bb[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d2, d3}, [r7:128]!                  /* [13] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
-	vst1.8 {d10, d11}, [r8:128]!                /* [13] mem128[plain] aligned= e[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vmlal.s32 q9, d23, d31                      /* [13] 2x sum[9] += f[0].hi signed* bb[1].hi  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 q13, q14                            /* [13] 4x transpose aa[1] f[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vmlal.s32 q9, d28, d30                      /* [13] 2x sum[9] += f[1].lo signed* bb[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d8, d9}, [r8:128]!                  /* [13] mem128[plain] aligned= bb[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vst1.8 {d30, d31}, [r8:128]!                /* [13] mem128[plain] aligned= bb[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vmlal.s32 q9, d29, d9                       /* [13] 2x sum[9] += f[1].hi signed* bb[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	vst1.8 {d24, d25}, [r8:128]!                /* [13] mem128[plain] aligned= e[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
-	vld1.8 {d1}, [r4:64]                        /* [12] aa[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmlal.s32 q9, d26, d24                      /* [13] 2x sum[9] += aa[1].lo signed* e[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vtrn.32 d1, d7                              /* [13] 2x transpose aa[2].lo f[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vqdmlal.s32 q2, d22, d25                    /* [13] 2x sum[8] += f[0].lo signed* e[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmul.i32 d2, d17, d0[0]                     /* [13] 2x wrapped.lo = e[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+13) */
-	vqdmlal.s32 q2, d23, d24                    /* [13] 2x sum[8] += f[0].hi signed* e[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d16, d17}, [r2:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q2, d28, d11                    /* [13] 2x sum[8] += f[1].lo signed* e[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q2, d29, d10                    /* [13] 2x sum[8] += f[1].hi signed* e[0].lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmull.s32 q12, d7, d16                    /* [13] 2x sum[0] = f[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+2) */
-	vld1.8 {d12, d13}, [r2:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q9, d27, d11                      /* [13] 2x sum[9] += aa[1].hi signed* e[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q9, d1, d10                       /* [13] 2x sum[9] += aa[2].lo signed* e[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q9, d7, d8                        /* [13] 2x sum[9] += f[2].lo signed* bb[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmull.s32 q5, d7, d17                     /* [13] 2x sum[2] = f[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+2) */
-	vmlal.s32 q2, d26, d30                      /* [13] 2x sum[8] += aa[1].lo signed* bb[1].lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q2, d27, d9                       /* [13] 2x sum[8] += aa[1].hi signed* bb[0].hi  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q15, d1, d17                      /* [13] 2x sum[1] = aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vst1.8 {d2}, [r7:64]                        /* [13] mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:multiply+14) */
-	vmlal.s32 q2, d1, d8                        /* [13] 2x sum[8] += aa[2].lo signed* bb[0].lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d7, d12                      /* [13] 2x sum[1] += f[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d29, d13                     /* [13] 2x sum[1] += f[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q12, d29, d17                   /* [13] 2x sum[0] += f[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q2, d7, d2                      /* [13] 2x sum[8] += f[2].lo signed* wrapped.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q15, d28, d2                      /* [13] 2x sum[1] += f[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d1, d13                       /* [13] 2x sum[2] += aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d27, d2                       /* [13] 2x sum[2] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d23, d3                      /* [13] 2x sum[1] += f[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vsra.s64 q9, q2, #26                        /* [14] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vmlal.s32 q12, d1, d12                      /* [13] 2x sum[0] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q12, d27, d13                     /* [13] 2x sum[0] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d26, d3                       /* [13] 2x sum[2] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q8, d7, d13                       /* [13] 2x sum[3] = f[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q12, d26, d2                      /* [13] 2x sum[0] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q12, d21, d3                      /* [13] 2x sum[0] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d6, q9                            /* [14] 2x z2[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q8, d29, d2                       /* [13] 2x sum[3] += f[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vrshrn.i64 d2, q9, #25                      /* [14] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vmovn.i64 d18, q2                           /* [14] 2x x2[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q8, d28, d3                       /* [13] 2x sum[3] += f[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d4, d5}, [r2:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q5, d29, d4                     /* [13] 2x sum[2] += f[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q12, d28, d4                    /* [13] 2x sum[0] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q8, d1, d4                        /* [13] 2x sum[3] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d27, d5                       /* [13] 2x sum[3] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q8, d26, d8                       /* [13] 2x sum[3] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q12, d23, d5                    /* [13] 2x sum[0] += f[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q15, d27, d4                      /* [13] 2x sum[1] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d26, d5                      /* [13] 2x sum[1] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q5, d28, d5                     /* [13] 2x sum[2] += f[1].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d4, d5}, [r2:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q15, d21, d8                      /* [13] 2x sum[1] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q5, d23, d8                     /* [13] 2x sum[2] += f[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q15, d20, d4                      /* [13] 2x sum[1] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q12, d22, d8                    /* [13] 2x sum[0] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vbic.i32 d18, #0xfc000000                   /* [14] 2x x2[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	vmlal.s32 q8, d21, d4                       /* [13] 2x sum[3] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d20, d8                      /* [13] 2x sum[0] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q5, d22, d4                     /* [13] 2x sum[2] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q12, d2, d0[0]                    /* [14] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vmlal.s32 q15, d22, d8                      /* [13] 2x sum[1] += f[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d20, d5                       /* [13] 2x sum[3] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d23, d8                       /* [13] 2x sum[3] += f[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q8, d22, d9                       /* [13] 2x sum[3] += f[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d2, q12                           /* [14] 2x x2[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q15, q12, #26                     /* [14] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d4, d5}, [r3:128]!                  /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d21, d8                       /* [13] 2x sum[2] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q12, d7, d4                       /* [13] 2x sum[5] = f[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q5, d20, d9                       /* [13] 2x sum[2] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmull.s32 q4, d1, d4                        /* [13] 2x sum[4] = aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
-	vmlal.s32 q12, d29, d5                      /* [13] 2x sum[5] += f[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d27, d5                       /* [13] 2x sum[4] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d4, q15                           /* [14] 2x z2[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q5, q15, #25                      /* [14] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vshl.i32 d6, d6, #7                         /* [14] 2x z2[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d30, d31}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d1, d31                      /* [13] 2x sum[5] += aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q4, d7, d30                     /* [13] 2x sum[4] += f[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmovn.i64 d3, q5                            /* [14] 2x x2[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vqdmlal.s32 q4, d29, d31                    /* [13] 2x sum[4] += f[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vrsra.s64 q8, q5, #26                       /* [14] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vshl.i32 q1, q1, #6                         /* [14] 4x x2[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vld1.8 {d30, d31}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vld1.8 {d10, d11}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d27, d30                     /* [13] 2x sum[5] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q4, d28, d30                    /* [13] 2x sum[4] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d23, d10                    /* [13] 2x sum[4] += f[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q4, d22, d11                    /* [13] 2x sum[4] += f[0].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q12, d26, d10                     /* [13] 2x sum[5] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d30, d31}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d21, d11                     /* [13] 2x sum[5] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q12, d28, d30                     /* [13] 2x sum[5] += f[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q12, d23, d31                     /* [13] 2x sum[5] += f[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovn.i64 d5, q8                            /* [14] 2x z2[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	vmlal.s32 q4, d26, d30                      /* [13] 2x sum[4] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d21, d31                      /* [13] 2x sum[4] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d30, d31}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d22, d30                     /* [13] 2x sum[5] += f[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q4, d20, d30                      /* [13] 2x sum[4] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vshr.s32 d6, d6, #7                         /* [14] 2x z2[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vld1.8 {d30, d31}, [r3:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q12, d20, d30                     /* [13] 2x sum[5] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d30, d31}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmull.s32 q5, d1, d31                       /* [13] 2x sum[6] = aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vrsra.s64 q4, q8, #25                       /* [14] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vld1.8 {d16, d17}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmull.s32 q15, d7, d31                      /* [13] 2x sum[7] = f[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
-	vqdmlal.s32 q5, d7, d17                     /* [13] 2x sum[6] += f[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d16, d17}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q15, d1, d16                      /* [13] 2x sum[7] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d12, d13}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q15, d27, d12                     /* [13] 2x sum[7] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d26, d13                     /* [13] 2x sum[7] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vqdmlal.s32 q5, d29, d16                    /* [13] 2x sum[6] += f[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d28, d12                    /* [13] 2x sum[6] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vqdmlal.s32 q5, d23, d13                    /* [13] 2x sum[6] += f[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
-	vld1.8 {d12, d13}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vrsra.s64 q12, q4, #26                      /* [14] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q15, d29, d12                     /* [13] 2x sum[7] += f[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d16, d17}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vmlal.s32 q5, d27, d12                      /* [13] 2x sum[6] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d26, d13                      /* [13] 2x sum[6] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d21, d16                      /* [13] 2x sum[6] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q5, d20, d17                      /* [13] 2x sum[6] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d28, d13                     /* [13] 2x sum[7] += f[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d23, d16                     /* [13] 2x sum[7] += f[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vld1.8 {d26, d27}, [r6:128]!                /* [13] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
-	vqdmlal.s32 q5, d22, d26                    /* [13] 2x sum[6] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
-	vmlal.s32 q15, d22, d17                     /* [13] 2x sum[7] += f[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmlal.s32 q15, d21, d26                     /* [13] 2x sum[7] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
-	vrsra.s64 q5, q12, #25                      /* [14] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q15, d20, d27                     /* [13] 2x sum[7] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
-	vmovl.s32 q8, d18                           /* [14] 2x sum[8] = (signed) x2[2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	vrsra.s64 q15, q5, #26                      /* [14] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d19, q5                           /* [14] 2x x2[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vshl.i32 q2, q2, #7                         /* [14] 4x z2[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vmovn.i64 d18, q4                           /* [14] 2x x2[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	vshl.i32 q9, q9, #6                         /* [14] 4x x2[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vld1.8 {d24, d25}, [r8:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vshl.i32 d26, d26, #7                       /* [10] 2x w[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshl.i32 q2, q2, #6                         /* [10] 4x x3[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vmlal.s32 q7, d21, d3[1]                    /* [4] 2x sum[0] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vshr.s32 q10, q2, #6                        /* [10] 4x x3[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshr.s32 q5, q3, #7                         /* [10] 4x w[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmull.s32 q3, d24, d2[0]                    /* [4] 2x sum[2] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
+	vmovn.i64 d13, q4                           /* [10] 2x x3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vmlal.s32 q11, d29, d3[1]                   /* [4] 2x sum[8] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vtrn.32 q10, q5                             /* [10] 4x transpose x3[1] w[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshr.s32 d29, d26, #7                       /* [10] 2x w[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmlal.s32 q3, d25, d2[1]                    /* [4] 2x sum[2] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmlal.s32 q11, d30, d10[0]                  /* [4] 2x sum[8] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q11, d31, d10[1]                  /* [4] 2x sum[8] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vrshrn.i64 d28, q4, #26                     /* [10] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
+	vld1.8 {d24, d25}, [r1:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmull.s32 q15, d24, d2[0]                   /* [4] 2x sum[4] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
+	vst1.8 {d18, d19}, [r12:128]!               /* [5] mem128[to] aligned= x3[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vshl.i32 d24, d13, #6                       /* [10] 2x x3[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vld1.8 {d18, d19}, [r4:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q7, d18, d10[0]                   /* [4] 2x sum[0] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	add r14, sp, #336                           /* [4] from = &kept_e  (neon.q:multiply_by_constants+17) */
+	vldr d18, [r14, #24]                        /* [4] two = mem64[from + 24]  (neon.q:multiply_by_constants+18) */
+	vadd.i32 d4, d29, d28                       /* [10] 2x w[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vld1.8 {d28, d29}, [r8:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vshr.s32 d5, d24, #6                        /* [10] 2x x3[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vst1.8 {d20, d21}, [r12:128]!               /* [5] mem128[to] aligned= x3[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmlal.s32 q3, d28, d3[0]                    /* [4] 2x sum[2] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	add r14, sp, #880                           /* [11] from = &multiples + 32  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vld1.8 {d20, d21}, [r1:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q15, d25, d2[1]                   /* [4] 2x sum[4] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vtrn.32 d5, d4                              /* [10] 2x transpose x3[2].lo w[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vld1.8 {d8, d9}, [r4:128]!                  /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q15, d20, d3[0]                   /* [4] 2x sum[4] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q7, d19, d10[1]                   /* [4] 2x sum[0] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d12, d13}, [r5:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q11, d12, d11[0]                  /* [4] 2x sum[8] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q11, d13, d11[1]                  /* [4] 2x sum[8] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d12, d13}, [r5:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q15, d21, d3[1]                   /* [4] 2x sum[4] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmlal.s32 q11, d12, d4[0]                   /* [4] 2x sum[8] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vld1.8 {d20, d21}, [r8:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q3, d29, d3[1]                    /* [4] 2x sum[2] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmlal.s32 q3, d20, d10[0]                   /* [4] 2x sum[2] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vldr d19, [r3, #32]                         /* [4] two = mem64[from + 32]  (neon.q:multiply_by_constants+18) */
+	vmlal.s32 q7, d8, d11[0]                    /* [4] 2x sum[0] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q7, d9, d11[1]                    /* [4] 2x sum[0] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d28, d29}, [r8:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vld1.8 {d8, d9}, [r4:128]!                  /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q7, d8, d4[0]                     /* [4] 2x sum[0] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vldr d12, [r11, #8]                         /* [4] two = mem64[from + 8]  (neon.q:multiply_by_constants+15) */
+	vmlal.s32 q3, d21, d10[1]                   /* [4] 2x sum[2] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d24, d25}, [r9:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	add r3, sp, #384                            /* [4] from = &kept_aa  (neon.q:multiply_by_constants+14) */
+	vmlal.s32 q8, d19, d1                       /* [4] 2x sum[9] += two signed* a24  (neon.q:multiply_by_constants+19) */
+	vmlal.s32 q3, d28, d11[0]                   /* [4] 2x sum[2] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vld1.8 {d20, d21}, [r1:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q15, d20, d10[0]                  /* [4] 2x sum[4] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmovl.s32 q13, d27                          /* [4] 2x sum[1] = (signed) two  (neon.q:multiply_by_constants+16) */
+	add r4, sp, #48                             /* [4] to = &kept_c  (../field25519/neon-elements.qi:store+2) */
+	vmlal.s32 q11, d13, d4[1]                   /* [4] 2x sum[8] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmlal.s32 q7, d9, d4[1]                     /* [4] 2x sum[0] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	add r5, sp, #336                            /* [4] from = &kept_e  (neon.q:multiply_by_constants+17) */
+	vldr d19, [r7, #0]                          /* [4] two = mem64[from + 0]  (neon.q:multiply_by_constants+18) */
+	vmlal.s32 q15, d21, d10[1]                  /* [4] 2x sum[4] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vldr d28, [r2, #24]                         /* [4] two = mem64[from + 24]  (neon.q:multiply_by_constants+15) */
+	vmlal.s32 q13, d19, d1                      /* [4] 2x sum[1] += two signed* a24  (neon.q:multiply_by_constants+19) */
+	vswp d23, d16                               /* [4] sum[8].hi >=< sum[9].lo  (neon.q:multiply_by_constants+20) */
+	vmlal.s32 q3, d29, d11[1]                   /* [4] 2x sum[2] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vsra.s64 q8, q11, #26                       /* [12] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	add r2, sp, #336                            /* [13] from = &kept_e  (../field25519/neon-elements.qi:load+2) */
+	vld1.8 {d20, d21}, [r8:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q3, d20, d4[0]                    /* [4] 2x sum[2] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q3, d21, d4[1]                    /* [4] 2x sum[2] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vswp d15, d26                               /* [4] sum[0].hi >=< sum[1].lo  (neon.q:multiply_by_constants+20) */
+	add r7, sp, #336                            /* [4] from = &kept_e  (neon.q:multiply_by_constants+17) */
+	vld1.8 {d20, d21}, [r1:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmull.s32 q4, d24, d2[0]                    /* [4] 2x sum[6] = row.lo signed* w[0].lo[0]  (../field25519/neon-single.qi:row_terms+2) */
+	vmlal.s32 q4, d25, d2[1]                    /* [4] 2x sum[6] += row.hi signed* w[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vldr d2, [r3, #16]                          /* [4] two = mem64[from + 16]  (neon.q:multiply_by_constants+15) */
+	vmlal.s32 q15, d20, d11[0]                  /* [4] 2x sum[4] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmovn.i64 d19, q8                           /* [12] 2x f[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vrshrn.i64 d20, q8, #25                     /* [12] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	vst1.8 {d5}, [r12:64]                       /* [5] mem64[to] aligned= x3[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vmovl.s32 q8, d12                           /* [4] 2x sum[3] = (signed) two  (neon.q:multiply_by_constants+16) */
+	vldr d5, [r7, #8]                           /* [4] two = mem64[from + 8]  (neon.q:multiply_by_constants+18) */
+	vmlal.s32 q15, d21, d11[1]                  /* [4] 2x sum[4] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmlal.s32 q7, d20, d0[0]                    /* [12] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
+	vld1.8 {d20, d21}, [r1:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmovn.i64 d29, q11                          /* [12] 2x z3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q8, d5, d1                        /* [4] 2x sum[3] += two signed* a24  (neon.q:multiply_by_constants+19) */
+	vldr d5, [r5, #16]                          /* [4] two = mem64[from + 16]  (neon.q:multiply_by_constants+18) */
+	vmlal.s32 q15, d20, d4[0]                   /* [4] 2x sum[4] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vld1.8 {d22, d23}, [r9:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q15, d21, d4[1]                   /* [4] 2x sum[4] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vrsra.s64 q13, q7, #26                      /* [12] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q4, d22, d3[0]                    /* [4] 2x sum[6] += row.lo signed* w[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vswp d7, d16                                /* [4] sum[2].hi >=< sum[3].lo  (neon.q:multiply_by_constants+20) */
+	vld1.8 {d20, d21}, [r9:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmovl.s32 q12, d2                           /* [4] 2x sum[5] = (signed) two  (neon.q:multiply_by_constants+16) */
+	vmovn.i64 d2, q7                            /* [12] 2x z3[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q12, d5, d1                       /* [4] 2x sum[5] += two signed* a24  (neon.q:multiply_by_constants+19) */
+	vmovn.i64 d22, q13                          /* [12] 2x f[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q3, q13, #25                      /* [12] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	add r1, sp, #96                             /* [4] to = &kept_d  (../field25519/neon-elements.qi:store+2) */
+	vld1.8 {d26, d27}, [r9:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q4, d23, d3[1]                    /* [4] 2x sum[6] += row.hi signed* w[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	add r3, sp, #432                            /* [13] from = &kept_bb  (../field25519/neon-elements.qi:load+2) */
+	vld1.8 {d12, d13}, [r3:128]!                /* [13] bb[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vmlal.s32 q4, d20, d10[0]                   /* [4] 2x sum[6] += row.lo signed* w[1].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vmlal.s32 q4, d21, d10[1]                   /* [4] 2x sum[6] += row.hi signed* w[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d20, d21}, [r2:128]!                /* [13] e[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vswp d31, d24                               /* [4] sum[4].hi >=< sum[5].lo  (neon.q:multiply_by_constants+20) */
+	vrsra.s64 q8, q3, #26                       /* [12] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d14, d15}, [r3:128]!                /* [13] bb[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmlal.s32 q4, d26, d11[0]                   /* [4] 2x sum[6] += row.lo signed* w[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vtrn.32 q6, q10                             /* [11] 4x transpose bb[0] e[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmlal.s32 q4, d27, d11[1]                   /* [4] 2x sum[6] += row.hi signed* w[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vld1.8 {d26, d27}, [r9:128]!                /* [4] row aligned= mem128[from]; from += 16  (neon.q:multiply_by_constants+11) */
+	vmlal.s32 q4, d26, d4[0]                    /* [4] 2x sum[6] += row.lo signed* w[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
+	vrsra.s64 q15, q8, #25                      /* [12] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d5}, [r3:64]                        /* [13] bb[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vmlal.s32 q4, d27, d4[1]                    /* [4] 2x sum[6] += row.hi signed* w[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
+	vmovn.i64 d3, q3                            /* [12] 2x z3[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vmovl.s32 q3, d28                           /* [4] 2x sum[7] = (signed) two  (neon.q:multiply_by_constants+16) */
+	vld1.8 {d26, d27}, [r2:128]!                /* [13] e[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vld1.8 {d4}, [r2:64]                        /* [13] e[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vmlal.s32 q3, d18, d1                       /* [4] 2x sum[7] += two signed* a24  (neon.q:multiply_by_constants+19) */
+	vshl.i32 q1, q1, #6                         /* [12] 4x z3[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vrsra.s64 q12, q15, #26                     /* [12] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d23, q8                           /* [12] 2x f[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vbic.i32 d29, #0xfc000000                   /* [12] 2x z3[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
+	vmovn.i64 d16, q15                          /* [12] 2x z3[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	add r2, sp, #384                            /* [13] from = &kept_aa  (../field25519/neon-elements.qi:load+2) */
+	vshl.i32 q11, q11, #7                       /* [12] 4x f[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vtrn.32 d5, d4                              /* [11] 2x transpose bb[2].lo e[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vshr.s32 q1, q1, #6                         /* [12] 4x z3[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovl.s32 q14, d29                          /* [12] 2x sum[8] = (signed) z3[2].lo  (../field25519/neon-pairs.qi:carry+24) */
+	vshr.s32 q11, q11, #7                       /* [12] 4x f[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vswp d9, d6                                 /* [4] sum[6].hi >=< sum[7].lo  (neon.q:multiply_by_constants+20) */
+	add r3, sp, #848                            /* [11] to = &multiples  (../field25519/neon-pairs.qi:multiply+7) */
+	add r12, sp, #480                           /* [4] from = &kept_x3  (../field25519/neon-elements.qi:load+2) */
+	vmovn.i64 d18, q12                          /* [12] 2x f[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q4, q12, #25                      /* [12] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmul.i32 d25, d21, d0[0]                    /* [11] 2x wrapped.hi = e[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vtrn.32 q1, q11                             /* [12] 4x transpose z3[0] f[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshl.i32 d19, d19, #7                       /* [12] 2x f[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vmul.i32 d24, d20, d0[0]                    /* [11] 2x wrapped.lo = e[0].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vtrn.32 q7, q13                             /* [11] 4x transpose bb[1] e[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vrsra.s64 q3, q4, #26                       /* [12] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	add r5, sp, #848                            /* [11] from = &multiples + 0  (../field25519/neon-pairs.qi:stream_terms+4) */
+	vshr.s32 d1, d19, #7                        /* [12] 2x f[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovn.i64 d17, q4                           /* [12] 2x z3[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vmul.i32 d30, d13, d0[0]                    /* [11] 2x wrapped.lo = bb[0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vshl.i32 q8, q8, #6                         /* [12] 4x z3[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vst1.8 {d24, d25}, [r3:128]!                /* [11] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmul.i32 d24, d4, d0[0]                     /* [11] 2x wrapped.lo = e[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+13) */
+	vrsra.s64 q14, q3, #25                      /* [12] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
+	vmovn.i64 d19, q3                           /* [12] 2x f[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
+	vld1.8 {d6, d7}, [r12:128]!                 /* [4] x3[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vsub.i32 q4, q3, q1                         /* [4] 4x d[0] = x3[0] - z3[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vadd.i32 q1, q3, q1                         /* [4] 4x c[0] = x3[0] + z3[0]  (../field25519/neon-elements.qi:limbwise+1) */
+	vshl.i32 q9, q9, #7                         /* [12] 4x f[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vst1.8 {d8, d9}, [r1:128]!                  /* [4] mem128[to] aligned= d[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vmul.i32 d31, d14, d0[0]                    /* [11] 2x wrapped.hi = bb[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vshr.s32 q9, q9, #7                         /* [12] 4x f[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovn.i64 d25, q14                          /* [12] 2x z3[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vshr.s32 q8, q8, #6                         /* [12] 4x z3[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vst1.8 {d20, d21}, [r6:128]!                /* [11] mem128[plain] aligned= e[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vmul.i32 d7, d5, d0[0]                      /* [11] 2x wrapped.hi = bb[2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vst1.8 {d2, d3}, [r4:128]!                  /* [4] mem128[to] aligned= c[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vrshrn.i64 d2, q14, #26                     /* [12] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
+	vld1.8 {d28, d29}, [r12:128]!               /* [4] x3[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vshl.i32 d25, d25, #6                       /* [12] 2x z3[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vtrn.32 q8, q9                              /* [12] 4x transpose z3[1] f[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmul.i32 d6, d15, d0[0]                     /* [11] 2x wrapped.lo = bb[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vst1.8 {d30, d31}, [r3:128]!                /* [11] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vst1.8 {d12, d13}, [r6:128]!                /* [11] mem128[plain] aligned= bb[0]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vadd.i32 q5, q14, q8                        /* [4] 4x c[1] = x3[1] + z3[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vsub.i32 q8, q14, q8                        /* [4] 4x d[1] = x3[1] - z3[1]  (../field25519/neon-elements.qi:limbwise+2) */
+	vld1.8 {d28, d29}, [r2:128]!                /* [13] aa[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vshr.s32 d25, d25, #6                       /* [12] 2x z3[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vtrn.32 q14, q11                            /* [11] 4x transpose aa[0] f[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmull.s32 q15, d28, d4                      /* [11] 2x sum[9] = aa[0].lo signed* e[2].lo  (../field25519/neon-pairs.qi:term+4) */
+	vst1.8 {d16, d17}, [r1:128]!                /* [4] mem128[to] aligned= d[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmlal.s32 q15, d29, d27                     /* [11] 2x sum[9] += aa[0].hi signed* e[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d16, d17}, [r2:128]!                /* [13] aa[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vst1.8 {d6, d7}, [r3:128]!                  /* [11] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmull.s32 q3, d28, d5                       /* [11] 2x sum[8] = aa[0].lo signed* bb[2].lo  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q3, d29, d15                      /* [11] 2x sum[8] += aa[0].hi signed* bb[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d22, d5                      /* [11] 2x sum[9] += f[0].lo signed* bb[2].lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d5}, [r12:64]                       /* [4] x3[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vmlal.s32 q15, d23, d15                     /* [11] 2x sum[9] += f[0].hi signed* bb[1].hi  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d14, d15}, [r6:128]!                /* [11] mem128[plain] aligned= bb[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vadd.i32 d8, d1, d2                         /* [12] 2x f[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vtrn.32 q8, q9                              /* [11] 4x transpose aa[1] f[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vmlal.s32 q15, d18, d14                     /* [11] 2x sum[9] += f[1].lo signed* bb[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q3, d22, d27                    /* [11] 2x sum[8] += f[0].lo signed* e[1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q3, d23, d26                    /* [11] 2x sum[8] += f[0].hi signed* e[1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmul.i32 d2, d26, d0[0]                     /* [11] 2x wrapped.lo = e[1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
+	vld1.8 {d9}, [r2:64]                        /* [13] aa[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
+	vtrn.32 d25, d8                             /* [12] 2x transpose z3[2].lo f[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vmlal.s32 q15, d19, d13                     /* [11] 2x sum[9] += f[1].hi signed* bb[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d10, d11}, [r4:128]!                /* [4] mem128[to] aligned= c[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vmlal.s32 q15, d16, d26                     /* [11] 2x sum[9] += aa[1].lo signed* e[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q3, d18, d21                    /* [11] 2x sum[8] += f[1].lo signed* e[0].hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vtrn.32 d9, d8                              /* [11] 2x transpose aa[2].lo f[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vqdmlal.s32 q3, d19, d20                    /* [11] 2x sum[8] += f[1].hi signed* e[0].lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d10, d11}, [r5:128]!                /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q15, d17, d21                     /* [11] 2x sum[9] += aa[1].hi signed* e[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	vmul.i32 d3, d27, d0[0]                     /* [11] 2x wrapped.hi = e[1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
+	vst1.8 {d26, d27}, [r6:128]!                /* [11] mem128[plain] aligned= e[1]; plain += 16  (../field25519/neon-pairs.qi:multiply+17) */
+	vmlal.s32 q3, d16, d14                      /* [11] 2x sum[8] += aa[1].lo signed* bb[1].lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q3, d17, d13                      /* [11] 2x sum[8] += aa[1].hi signed* bb[0].hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d9, d20                      /* [11] 2x sum[9] += aa[2].lo signed* e[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vsub.i32 d4, d5, d25                        /* [4] 2x d[2].lo = x3[2].lo - z3[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vst1.8 {d2, d3}, [r3:128]!                  /* [11] mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:multiply+11) */
+	vmlal.s32 q3, d9, d12                       /* [11] 2x sum[8] += aa[2].lo signed* bb[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vadd.i32 d20, d5, d25                       /* [4] 2x c[2].lo = x3[2].lo + z3[2].lo  (../field25519/neon-elements.qi:limbwise+3) */
+	vqdmull.s32 q1, d8, d10                     /* [11] 2x sum[0] = f[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+2) */
+	vst1.8 {d24}, [r3:64]                       /* [11] mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:multiply+14) */
+	vst1.8 {d20}, [r4:64]                       /* [4] mem64[to] aligned= c[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vqdmlal.s32 q3, d8, d24                     /* [11] 2x sum[8] += f[2].lo signed* wrapped.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d20, d21}, [r5:128]!                /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d24, d25}, [r5:128]!                /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q15, d8, d12                      /* [11] 2x sum[9] += f[2].lo signed* bb[0].lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmull.s32 q13, d8, d11                    /* [11] 2x sum[2] = f[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+2) */
+	vqdmlal.s32 q1, d19, d11                    /* [11] 2x sum[0] += f[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmull.s32 q5, d9, d11                       /* [11] 2x sum[1] = aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q5, d8, d20                       /* [11] 2x sum[1] += f[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q1, d9, d20                       /* [11] 2x sum[0] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d9, d21                      /* [11] 2x sum[2] += aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q1, d17, d21                      /* [11] 2x sum[0] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vst1.8 {d4}, [r1:64]                        /* [4] mem64[to] aligned= d[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vmlal.s32 q13, d17, d24                     /* [11] 2x sum[2] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d4, d5}, [r14:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q13, d16, d25                     /* [11] 2x sum[2] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d19, d21                      /* [11] 2x sum[1] += f[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q1, d16, d24                      /* [11] 2x sum[0] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q1, d29, d25                      /* [11] 2x sum[0] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d4, q3                            /* [14] 2x x2[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vsra.s64 q15, q3, #26                       /* [14] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	vld1.8 {d6, d7}, [r5:128]!                  /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d12, d13}, [r5:128]!                /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q5, d18, d24                      /* [11] 2x sum[1] += f[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d23, d25                      /* [11] 2x sum[1] += f[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q1, d18, d6                     /* [11] 2x sum[0] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q13, d19, d6                    /* [11] 2x sum[2] += f[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q13, d18, d7                    /* [11] 2x sum[2] += f[1].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q13, d23, d12                   /* [11] 2x sum[2] += f[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmull.s32 q10, d8, d21                      /* [11] 2x sum[3] = f[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vmlal.s32 q10, d19, d24                     /* [11] 2x sum[3] += f[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d18, d25                     /* [11] 2x sum[3] += f[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d9, d6                       /* [11] 2x sum[3] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d17, d7                      /* [11] 2x sum[3] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d17, d6                       /* [11] 2x sum[1] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d16, d12                     /* [11] 2x sum[3] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d24, d25}, [r5:128]!                /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q10, d29, d24                     /* [11] 2x sum[3] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q1, d23, d7                     /* [11] 2x sum[0] += f[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q13, d22, d24                   /* [11] 2x sum[2] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q5, d16, d7                       /* [11] 2x sum[1] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d1, q15                           /* [14] 2x z2[2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vqdmlal.s32 q1, d22, d12                    /* [11] 2x sum[0] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q10, d28, d25                     /* [11] 2x sum[3] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d6, d7}, [r5:128]!                  /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q5, d29, d12                      /* [11] 2x sum[1] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vrshrn.i64 d25, q15, #25                    /* [14] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	vmlal.s32 q1, d28, d6                       /* [11] 2x sum[0] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d23, d6                      /* [11] 2x sum[3] += f[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q1, d25, d0[0]                    /* [14] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
+	vmlal.s32 q5, d28, d24                      /* [11] 2x sum[1] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q10, d22, d7                      /* [11] 2x sum[3] += f[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q5, d22, d6                       /* [11] 2x sum[1] += f[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d29, d6                      /* [11] 2x sum[2] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d28, d7                      /* [11] 2x sum[2] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vrsra.s64 q5, q1, #26                       /* [14] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d6, d7}, [r10:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmovn.i64 d2, q1                            /* [14] 2x x2[0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	vmull.s32 q12, d8, d6                       /* [11] 2x sum[5] = f[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
+	vmull.s32 q15, d9, d6                       /* [11] 2x sum[4] = aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+4) */
+	vmull.s32 q6, d9, d5                        /* [11] 2x sum[6] = aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vrsra.s64 q13, q5, #25                      /* [14] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q15, d17, d7                      /* [11] 2x sum[4] += aa[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d6, q5                            /* [14] 2x z2[0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q12, d19, d7                      /* [11] 2x sum[5] += f[1].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d10, d11}, [r10:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q12, d9, d11                      /* [11] 2x sum[5] += aa[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q15, d8, d10                    /* [11] 2x sum[4] += f[2].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q15, d19, d11                   /* [11] 2x sum[4] += f[1].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d10, d11}, [r14:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q6, d8, d11                     /* [11] 2x sum[6] += f[2].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d10, d11}, [r10:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vrsra.s64 q10, q13, #26                     /* [14] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d3, q13                           /* [14] 2x x2[0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vmull.s32 q13, d8, d5                       /* [11] 2x sum[7] = f[2].lo signed* y.hi  (../field25519/neon-pairs.qi:term+4) */
+	vld1.8 {d14, d15}, [r14:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q15, d18, d10                   /* [11] 2x sum[4] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q13, d9, d14                      /* [11] 2x sum[7] += aa[2].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d8, d9}, [r10:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q15, d23, d8                    /* [11] 2x sum[4] += f[0].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q15, d22, d9                    /* [11] 2x sum[4] += f[0].lo signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q12, d17, d10                     /* [11] 2x sum[5] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q6, d19, d14                    /* [11] 2x sum[6] += f[1].hi signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q12, d16, d8                      /* [11] 2x sum[5] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q12, d29, d9                      /* [11] 2x sum[5] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d14, d15}, [r10:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d8, d9}, [r10:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q12, d18, d14                     /* [11] 2x sum[5] += f[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d16, d14                     /* [11] 2x sum[4] += aa[1].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d29, d15                     /* [11] 2x sum[4] += aa[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q15, d28, d8                      /* [11] 2x sum[4] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q12, d23, d15                     /* [11] 2x sum[5] += f[0].hi signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q12, d22, d8                      /* [11] 2x sum[5] += f[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d7, q10                           /* [14] 2x z2[0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q15, q10, #25                     /* [14] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d8, d9}, [r14:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vld1.8 {d20, d21}, [r10:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vqdmlal.s32 q6, d18, d8                     /* [11] 2x sum[6] += f[1].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vqdmlal.s32 q6, d23, d9                     /* [11] 2x sum[6] += f[0].hi signed* y.hi doubled  (../field25519/neon-pairs.qi:term+6) */
+	vld1.8 {d10, d11}, [r14:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q12, d28, d20                     /* [11] 2x sum[5] += aa[0].lo signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d17, d8                      /* [11] 2x sum[7] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d16, d9                      /* [11] 2x sum[7] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d19, d10                     /* [11] 2x sum[7] += f[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vld1.8 {d20, d21}, [r14:128]!               /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vrsra.s64 q12, q15, #26                     /* [14] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vld1.8 {d8, d9}, [r14:128]!                 /* [11] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
+	vmlal.s32 q6, d17, d10                      /* [11] 2x sum[6] += aa[1].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d16, d11                      /* [11] 2x sum[6] += aa[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d29, d20                      /* [11] 2x sum[6] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q6, d28, d21                      /* [11] 2x sum[6] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmovn.i64 d16, q15                          /* [14] 2x x2[1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q13, d18, d11                     /* [11] 2x sum[7] += f[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d23, d20                     /* [11] 2x sum[7] += f[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
+	vqdmlal.s32 q6, d22, d8                     /* [11] 2x sum[6] += f[0].lo signed* y.lo doubled  (../field25519/neon-pairs.qi:term+6) */
+	vmlal.s32 q13, d22, d21                     /* [11] 2x sum[7] += f[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vmlal.s32 q13, d29, d8                      /* [11] 2x sum[7] += aa[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
 	vmovn.i64 d22, q12                          /* [14] 2x z2[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
-	vrsra.s64 q8, q15, #25                      /* [14] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
-	vmovn.i64 d23, q15                          /* [14] 2x z2[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	vshl.i32 q11, q11, #7                       /* [14] 4x z2[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshr.s32 q10, q2, #7                        /* [14] 4x z2[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshr.s32 q2, q9, #6                         /* [14] 4x x2[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vrsra.s64 q6, q12, #25                      /* [14] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q13, d28, d9                      /* [11] 2x sum[7] += aa[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
+	vbic.i32 d4, #0xfc000000                    /* [14] 2x x2[2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
+	vshl.i32 q3, q3, #7                         /* [14] 4x z2[0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshl.i32 q1, q1, #6                         /* [14] 4x x2[0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vmovn.i64 d17, q6                           /* [14] 2x x2[1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vrsra.s64 q13, q6, #26                      /* [14] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vshl.i32 d8, d1, #7                         /* [14] 2x z2[2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshr.s32 q10, q3, #7                        /* [14] 4x z2[0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshl.i32 q8, q8, #6                         /* [14] 4x x2[1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vshr.s32 q1, q1, #6                         /* [14] 4x x2[0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovl.s32 q3, d4                            /* [14] 2x sum[8] = (signed) x2[2].lo  (../field25519/neon-pairs.qi:carry+24) */
+	vrsra.s64 q3, q13, #25                      /* [14] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
+	vshr.s32 q2, q8, #6                         /* [14] 4x x2[1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshr.s32 d8, d8, #7                         /* [14] 2x z2[2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovn.i64 d23, q13                          /* [14] 2x z2[1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
+	vshl.i32 q11, q11, #7                       /* [14] 4x z2[1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vrshrn.i64 d1, q3, #26                      /* [14] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
+	vmovn.i64 d9, q3                            /* [14] 2x x2[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vshl.i32 d9, d9, #6                         /* [14] 2x x2[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vshr.s32 q11, q11, #7                       /* [14] 4x z2[1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d18, q8                           /* [14] 2x x2[2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vrshrn.i64 d1, q8, #26                      /* [14] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
-	vshl.i32 d18, d18, #6                       /* [14] 2x x2[2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vadd.i32 d19, d6, d1                        /* [14] 2x z2[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vadd.i32 d19, d8, d1                        /* [14] 2x z2[2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vtrn.32 q1, q10                             /* [14] 4x transpose x2[0] z2[0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vshr.s32 d18, d18, #6                       /* [14] 2x x2[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshr.s32 d18, d9, #6                        /* [14] 2x x2[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 q2, q11                             /* [14] 4x transpose x2[1] z2[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vtrn.32 d18, d19                            /* [14] 2x transpose x2[2].lo z2[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 
@@ -1107,22 +1107,22 @@ qk_x25519_scalarmult_neon:
 	bpl .Lstep                                  /* goto step if !negative  (neon.q:qk_x25519_scalarmult_neon+26) */
 
 /* x2 / z2 */
-	add r0, sp, #192                            /* to = &kept_a  (../field25519/neon-elements.qi:store+2) */
+	add r0, sp, #144                            /* to = &kept_a  (../field25519/neon-elements.qi:store+2) */
 	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= x2[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[to] aligned= x2[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= x2[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	add r0, sp, #144                            /* to = &kept_b  (../field25519/neon-elements.qi:store+2) */
+	add r0, sp, #192                            /* to = &kept_b  (../field25519/neon-elements.qi:store+2) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= z2[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= z2[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= z2[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	add r0, sp, #144                            /* f_at = &kept_b  (../field25519/neon-bytes.qi:pack_element+1) */
+	add r0, sp, #192                            /* f_at = &kept_b  (../field25519/neon-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:pack_element+2) */
 	bl .Linvert                                 /* call invert  (../field25519/neon-invert.qi:invert_element+2) */
-	add r0, sp, #192                            /* product_at = &kept_a  (../field25519/neon-single.qi:times+1) */
-	add r1, sp, #192                            /* f_at = &kept_a  (../field25519/neon-single.qi:times+2) */
+	add r0, sp, #144                            /* product_at = &kept_a  (../field25519/neon-single.qi:times+1) */
+	add r1, sp, #144                            /* f_at = &kept_a  (../field25519/neon-single.qi:times+2) */
 	add r2, sp, #528                            /* g_at = &inverse  (../field25519/neon-single.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:times+4) */
-	add r0, sp, #192                            /* f_at = &kept_a  (../field25519/neon-bytes.qi:pack_element+1) */
+	add r0, sp, #144                            /* f_at = &kept_a  (../field25519/neon-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:pack_element+2) */
 	ldr r1, [sp, #0]                            /* out = out_address  (neon.q:qk_x25519_scalarmult_neon+33) */
 	str r4, [r1, #0]                            /* mem32[out + 0] = packed[0]  (../field25519/neon-bytes.qi:write_packed+2) */
@@ -1421,8 +1421,8 @@ qk_x25519_scalarmult_neon.invert:
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= old[1][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	mov r9, #0x40000000                         /* f = 0x40000000  (../field25519/neon-invert.qi:invert+22) */
 	mov r6, #0                                  /* g = 0  (../field25519/neon-invert.qi:invert+23) */
-	vmov d3, r9, r6                             /* matrix[0] = f, g  (../field25519/neon-invert.qi:invert+24) */
-	vmov d4, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:invert+25) */
+	vmov d4, r9, r6                             /* matrix[0] = f, g  (../field25519/neon-invert.qi:invert+24) */
+	vmov d3, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:invert+25) */
 	mvn r0, #0                                  /* zeta = -1  (../field25519/neon-invert.qi:invert+26) */
 	mov r1, #21                                 /* batches = 21  (../field25519/neon-invert.qi:invert+27) */
 
@@ -1442,110 +1442,110 @@ qk_x25519_scalarmult_neon.invert:
 	add r4, sp, #528                            /* [1] to = &inverse  (../field25519/neon-elements.qi:store+2) */
 	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	vdup.32 d6, d5[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmull.s32 q8, d3, d2                        /* [2] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q8, d4, d2                        /* [2] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	vdup.32 d1, d1[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	add r5, sp, #624                            /* [2] to = &remainders  (../field25519/neon-invert.qi:invert+33) */
-	vmull.s32 q3, d3, d6                        /* [2] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q3, d4, d6                        /* [2] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vld1.8 {d18}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	add r6, sp, #576                            /* [1] to = &cofactor  (../field25519/neon-elements.qi:store+2) */
 	vdup.32 d19, d2[1]                          /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d5, d5[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	vmlal.s32 q8, d4, d1                        /* [2] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q8, d3, d1                        /* [2] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vld1.8 {d1}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	vld1.8 {d20}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
-	vmlal.s32 q3, d4, d5                        /* [2] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q3, d3, d5                        /* [2] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d2, d2[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	mvn r7, #0                                  /* [4] f_row = -1  (../field25519/neon-invert.qi:division_steps+3) */
 	add r8, sp, #576                            /* [1] from = &cofactor  (../field25519/neon-elements.qi:load+2) */
 	vdup.32 d5, d1[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vld1.8 {d21}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
-	vmull.s32 q11, d3, d2                       /* [2] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q11, d4, d2                       /* [2] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	vdup.32 d24, d18[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vsra.s64 q3, q8, #30                        /* [2] 2x sum[1] += sum[0] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d25, d21[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	vmull.s32 q8, d3, d5                        /* [2] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q8, d4, d5                        /* [2] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
 	vdup.32 d18, d18[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmlal.s32 q11, d4, d19                      /* [2] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vld1.8 {d12, d13}, [r8:128]!                /* [1] old[1][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vmlal.s32 q11, d3, d19                      /* [2] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vld1.8 {d14, d15}, [r8:128]!                /* [1] old[1][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vdup.32 d19, d5[0]                          /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmull.s32 q14, d3, d18                      /* [2] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmovn.i64 d31, q3                           /* [2] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+43) */
+	vmull.s32 q14, d4, d18                      /* [2] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmovn.i64 d18, q3                           /* [2] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+43) */
 	vdup.32 d30, d20[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d31, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* [1] old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
+	vbic.i32 d18, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vld1.8 {d12, d13}, [r2:128]!                /* [1] old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vsra.s64 q11, q3, #30                       /* [2] 2x sum[2] += sum[1] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vdup.32 d18, d2[1]                          /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
+	vdup.32 d31, d2[1]                          /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	lsl r3, r7, #16                             /* [4] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
-	vmlal.s32 q14, d4, d24                      /* [2] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmov r9, r10, d31                           /* [2] f g = limb  (../field25519/neon-invert.qi:invert+47) */
+	vmlal.s32 q14, d3, d24                      /* [2] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmov r9, r10, d18                           /* [2] f g = limb  (../field25519/neon-invert.qi:invert+47) */
 	vsra.s64 q14, q11, #30                      /* [2] 2x sum[3] += sum[2] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vtrn.32 q4, q6                              /* [1] 4x transpose old[0][0] old[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vst1.8 {d31}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vtrn.32 q6, q7                              /* [1] 4x transpose old[0][0] old[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vst1.8 {d18}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
 	tst r10, #1                                 /* [4] =? g & 1  (../field25519/neon-invert.qi:division_steps+6) */
 	vdup.32 d21, d21[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d1, d1[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d2, d2[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vmull.s32 q5, d3, d21                       /* [2] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q3, d4, d21                       /* [2] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	vmovn.i64 d21, q11                          /* [2] 2x limb = narrow(sum[2])  (../field25519/neon-invert.qi:invert+43) */
-	vld1.8 {d6, d7}, [r2:128]!                  /* [1] old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vmlal.s32 q8, d4, d1                        /* [2] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vdup.32 d1, d8[0]                           /* [1] 2x lane = old[0][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
+	vld1.8 {d22, d23}, [r2:128]!                /* [1] old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmlal.s32 q8, d3, d1                        /* [2] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vdup.32 d1, d12[0]                          /* [1] 2x lane = old[0][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
 	vmovn.i64 d24, q14                          /* [2] 2x limb = narrow(sum[3])  (../field25519/neon-invert.qi:invert+43) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	vmull.s32 q13, d3, d30                      /* [2] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d22, d23}, [r8:128]!                /* [1] old[1][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vmull.s32 q5, d4, d30                       /* [2] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vld1.8 {d8, d9}, [r8:128]!                  /* [1] old[1][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vbic.i32 d24, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
 	vdup.32 d30, d20[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vld1.8 {d20}, [r8:64]                       /* [1] old[1][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmlal.s32 q13, d4, d30                      /* [2] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q5, d3, d30                       /* [2] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vld1.8 {d30}, [r2:64]                       /* [1] old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
 	vsra.s64 q8, q14, #30                       /* [2] 2x sum[4] += sum[3] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
 	vtrn.32 d30, d20                            /* [1] 2x transpose old[0][2].lo old[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	vmlal.s32 q5, d4, d25                       /* [2] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmull.s32 q7, d3, d2                        /* [2] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmlal.s32 q3, d3, d25                       /* [2] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmull.s32 q14, d4, d2                       /* [2] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d2, d20[0]                          /* [1] 2x lane = old[1][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vsra.s64 q13, q8, #30                       /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q5, q8, #30                        /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
 	vmovn.i64 d21, q8                           /* [2] 2x limb = narrow(sum[4])  (../field25519/neon-invert.qi:invert+43) */
 	vst1.8 {d24}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
 	vdup.32 d16, d30[0]                         /* [1] 2x lane = old[0][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	vmull.s32 q12, d3, d19                      /* [2] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q12, d4, d19                      /* [2] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d17, d20[1]                         /* [1] 2x lane = old[1][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vdup.32 d19, d12[0]                         /* [1] 2x lane = old[1][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmlal.s32 q7, d4, d18                       /* [2] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vdup.32 d26, d14[0]                         /* [1] 2x lane = old[1][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
+	vmlal.s32 q14, d3, d31                      /* [2] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d20, d30[1]                         /* [1] 2x lane = old[0][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vsra.s64 q5, q13, #30                       /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vtrn.32 q3, q11                             /* [1] 4x transpose old[0][1] old[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vsra.s64 q3, q5, #30                        /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vtrn.32 q11, q4                             /* [1] 4x transpose old[0][1] old[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	vdup.32 d18, d22[0]                         /* [1] 2x lane = old[1][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
+	vdup.32 d27, d8[0]                          /* [1] 2x lane = old[1][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	vmull.s32 q14, d3, d16                      /* [1] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmovn.i64 d16, q13                          /* [2] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+43) */
+	vmull.s32 q15, d4, d16                      /* [1] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmovn.i64 d16, q5                           /* [2] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+43) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
 	tst r10, #2                                 /* [4] =? g & 2  (../field25519/neon-invert.qi:division_steps+6) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vmlal.s32 q14, d4, d20                      /* [1] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q15, d3, d20                      /* [1] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vsra.s64 q7, q5, #30                        /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q14, q3, #30                       /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d5, d5[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	vmovn.i64 d20, q5                           /* [2] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+43) */
-	vmlal.s32 q12, d4, d5                       /* [2] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vdup.32 d30, d7[0]                          /* [1] 2x lane = old[0][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
+	vmovn.i64 d19, q3                           /* [2] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+43) */
+	vmlal.s32 q12, d3, d5                       /* [2] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vdup.32 d5, d23[0]                          /* [1] 2x lane = old[0][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	vdup.32 d5, d12[1]                          /* [1] 2x lane = old[1][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vdup.32 d11, d8[1]                          /* [1] 2x lane = old[0][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
+	vdup.32 d20, d14[1]                         /* [1] 2x lane = old[1][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
+	vdup.32 d14, d12[1]                         /* [1] 2x lane = old[0][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
 	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
 	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
@@ -1553,55 +1553,55 @@ qk_x25519_scalarmult_neon.invert:
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
 	tst r10, #4                                 /* [4] =? g & 4  (../field25519/neon-invert.qi:division_steps+6) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	vmull.s32 q13, d3, d2                       /* [1] 2x sum[9] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmlal.s32 q13, d4, d17                      /* [1] 2x sum[9] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vsra.s64 q12, q7, #30                       /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vmovn.i64 d2, q14                           /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	vdup.32 d17, d22[1]                         /* [1] 2x lane = old[1][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vbic.i32 d20, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vmull.s32 q3, d4, d2                        /* [1] 2x sum[9] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmlal.s32 q3, d3, d17                       /* [1] 2x sum[9] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vsra.s64 q12, q14, #30                      /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vmovn.i64 d2, q15                           /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
+	vdup.32 d17, d8[1]                          /* [1] 2x lane = old[1][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
+	vbic.i32 d19, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
 	vbic.i32 d16, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vmovn.i64 d8, q7                            /* [2] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+43) */
-	vsra.s64 q13, q14, #26                      /* [5] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
+	vmovn.i64 d8, q14                           /* [2] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+43) */
+	vsra.s64 q3, q15, #26                       /* [5] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
 	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vdup.32 d12, d13[0]                         /* [1] 2x lane = old[1][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
+	vdup.32 d12, d15[0]                         /* [1] 2x lane = old[1][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
 	vbic.i32 d8, #0xc0000000                    /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vmull.s32 q14, d3, d1                       /* [1] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vdup.32 d1, d23[0]                          /* [1] 2x lane = old[1][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
-	vdup.32 d13, d13[1]                         /* [1] 2x lane = old[1][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vdup.32 d22, d31[0]                         /* [2] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+48) */
-	vmlal.s32 q14, d4, d11                      /* [1] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmull.s32 q14, d4, d1                       /* [1] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vdup.32 d1, d9[0]                           /* [1] 2x lane = old[1][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
+	vdup.32 d30, d15[1]                         /* [1] 2x lane = old[1][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
+	vdup.32 d18, d18[0]                         /* [2] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+48) */
+	vmlal.s32 q14, d3, d14                      /* [1] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vshrn.i64 d31, q12, #30                     /* [2] 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:invert+40) */
 	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vmull.s32 q5, d3, d12                       /* [1] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q5, d4, d12                       /* [1] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	vdup.32 d21, d9[0]                          /* [1] 2x lane = old[0][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
+	vdup.32 d21, d13[0]                         /* [1] 2x lane = old[0][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmovn.i64 d12, q12                          /* [2] 2x limb = narrow(sum[8])  (../field25519/neon-invert.qi:invert+43) */
 	vbic.i32 d2, #0xfc000000                    /* [5] 2x fresh[0][2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	vrshrn.i64 d24, q13, #25                    /* [5] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
-	vmull.s32 q7, d3, d21                       /* [1] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vrshrn.i64 d24, q3, #25                     /* [5] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
+	vmull.s32 q7, d4, d21                       /* [1] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q14, d24, d0[0]                   /* [5] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
-	vmlal.s32 q5, d4, d13                       /* [1] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q5, d3, d30                       /* [1] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vst1.8 {d16}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vmull.s32 q12, d3, d18                      /* [1] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmull.s32 q12, d4, d27                      /* [1] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
 	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
 	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	vdup.32 d16, d6[1]                          /* [1] 2x lane = old[0][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
+	vdup.32 d16, d22[1]                         /* [1] 2x lane = old[0][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	vmull.s32 q9, d3, d19                       /* [1] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmlal.s32 q9, d4, d5                        /* [1] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmull.s32 q13, d4, d26                      /* [1] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vmlal.s32 q13, d3, d20                      /* [1] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	tst r10, #8                                 /* [4] =? g & 8  (../field25519/neon-invert.qi:division_steps+6) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
 	lsl r2, r12, #16                            /* [3] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
-	vdup.32 d5, d23[1]                          /* [1] 2x lane = old[1][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vmlal.s32 q12, d4, d17                      /* [1] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmovn.i64 d17, q13                          /* [5] 2x fresh[1][2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
+	vdup.32 d30, d9[1]                          /* [1] 2x lane = old[1][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
+	vmlal.s32 q12, d3, d17                      /* [1] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmovn.i64 d17, q3                           /* [5] 2x fresh[1][2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
@@ -1619,26 +1619,26 @@ qk_x25519_scalarmult_neon.invert:
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	vbic.i32 d12, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	vdup.32 d21, d9[1]                          /* [1] 2x lane = old[0][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vrsra.s64 q9, q14, #26                      /* [5] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmlal.s32 q7, d4, d21                       /* [1] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vdup.32 d21, d13[1]                         /* [1] 2x lane = old[0][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
+	vrsra.s64 q13, q14, #26                     /* [5] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmlal.s32 q7, d3, d21                       /* [1] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
 	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
 	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	vrsra.s64 q7, q9, #25                       /* [5] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vrsra.s64 q7, q13, #25                      /* [5] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
 	tst r10, #32                                /* [4] =? g & 32  (../field25519/neon-invert.qi:division_steps+6) */
 	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vdup.32 d6, d6[0]                           /* [1] 2x lane = old[0][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmull.s32 q13, d3, d6                       /* [1] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vdup.32 d21, d7[1]                          /* [1] 2x lane = old[0][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vmlal.s32 q13, d4, d16                      /* [1] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vdup.32 d22, d22[0]                         /* [1] 2x lane = old[0][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
+	vmull.s32 q3, d4, d22                       /* [1] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vdup.32 d9, d23[1]                          /* [1] 2x lane = old[0][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
+	vmlal.s32 q3, d3, d16                       /* [1] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vrsra.s64 q5, q7, #26                       /* [5] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vst1.8 {d20}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vmull.s32 q3, d3, d30                       /* [1] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vst1.8 {d19}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vmull.s32 q10, d4, d5                       /* [1] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
@@ -1647,26 +1647,26 @@ qk_x25519_scalarmult_neon.invert:
 	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	vmlal.s32 q3, d4, d21                       /* [1] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmovn.i64 d21, q7                           /* [5] 2x fresh[0][0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	vmovn.i64 d20, q14                          /* [5] 2x fresh[0][0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
+	vmlal.s32 q10, d3, d9                       /* [1] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmovn.i64 d23, q7                           /* [5] 2x fresh[0][0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
+	vmovn.i64 d22, q14                          /* [5] 2x fresh[0][0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
 	vshl.i32 d17, d17, #7                       /* [5] 2x fresh[1][2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vrsra.s64 q13, q5, #25                      /* [5] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmull.s32 q14, d3, d1                       /* [1] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
+	vrsra.s64 q3, q5, #25                       /* [5] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmull.s32 q14, d4, d1                       /* [1] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmovl.s32 q7, d2                            /* [5] 2x sum[8] = (signed) fresh[0][2].lo  (../field25519/neon-pairs.qi:carry+24) */
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	vshl.i32 q10, q10, #6                       /* [5] 4x fresh[0][0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vrsra.s64 q12, q13, #26                     /* [5] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vmovn.i64 d3, q5                            /* [5] 2x fresh[1][0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
+	vshl.i32 q11, q11, #6                       /* [5] 4x fresh[0][0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vrsra.s64 q12, q3, #26                      /* [5] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vmovn.i64 d5, q5                            /* [5] 2x fresh[1][0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
 	tst r10, #64                                /* [4] =? g & 64  (../field25519/neon-invert.qi:division_steps+6) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
 	vst1.8 {d8}, [r5:64]!                       /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vshr.s32 q10, q10, #6                       /* [5] 4x fresh[0][0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vrsra.s64 q3, q12, #25                      /* [5] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vshr.s32 q11, q11, #6                       /* [5] 4x fresh[0][0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vrsra.s64 q10, q12, #25                     /* [5] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vst1.8 {d12}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vmovn.i64 d2, q9                            /* [5] 2x fresh[1][0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
+	vmovn.i64 d4, q13                           /* [5] 2x fresh[1][0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vmlal.s32 q14, d4, d5                       /* [1] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
+	vmlal.s32 q14, d3, d30                      /* [1] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
@@ -1703,9 +1703,9 @@ qk_x25519_scalarmult_neon.invert:
 	tst r10, #512                               /* [4] =? g & 512  (../field25519/neon-invert.qi:division_steps+6) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vshl.i32 q1, q1, #7                         /* [5] 4x fresh[1][0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshl.i32 q2, q2, #7                         /* [5] 4x fresh[1][0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	vmovn.i64 d4, q13                           /* [5] 2x fresh[0][1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
+	vmovn.i64 d2, q3                            /* [5] 2x fresh[0][1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
 	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
@@ -1746,37 +1746,37 @@ qk_x25519_scalarmult_neon.invert:
 	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
 	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
 	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	vrsra.s64 q14, q3, #26                      /* [5] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
+	vrsra.s64 q14, q10, #26                     /* [5] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vst1.8 {d31}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vshr.s32 q1, q1, #7                         /* [5] 4x fresh[1][0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vmovn.i64 d5, q3                            /* [5] 2x fresh[0][1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
-	vtrn.32 q10, q1                             /* [5] 4x transpose fresh[0][0] fresh[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshr.s32 q2, q2, #7                         /* [5] 4x fresh[1][0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vmovn.i64 d3, q10                           /* [5] 2x fresh[0][1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
+	vtrn.32 q11, q2                             /* [5] 4x transpose fresh[0][0] fresh[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmovn.i64 d7, q14                           /* [5] 2x fresh[1][1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
 	vrsra.s64 q7, q14, #25                      /* [5] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
 	vmovn.i64 d6, q12                           /* [5] 2x fresh[1][1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
 	vshl.i32 q3, q3, #7                         /* [5] 4x fresh[1][1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vst1.8 {d2, d3}, [r6:128]!                  /* [1] mem128[to] aligned= fresh[1][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vst1.8 {d4, d5}, [r6:128]!                  /* [1] mem128[to] aligned= fresh[1][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vshr.s32 d17, d17, #7                       /* [5] 2x fresh[1][2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshl.i32 q2, q2, #6                         /* [5] 4x fresh[0][1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vst1.8 {d20, d21}, [r4:128]!                /* [1] mem128[to] aligned= fresh[0][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vmovn.i64 d2, q7                            /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	vrshrn.i64 d1, q7, #26                      /* [5] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
+	vshl.i32 q1, q1, #6                         /* [5] 4x fresh[0][1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vst1.8 {d22, d23}, [r4:128]!                /* [1] mem128[to] aligned= fresh[0][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
+	vmovn.i64 d1, q7                            /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
+	vrshrn.i64 d16, q7, #26                     /* [5] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshr.s32 q3, q3, #7                         /* [5] 4x fresh[1][1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
 	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	vshl.i32 d2, d2, #6                         /* [5] 2x fresh[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshr.s32 q2, q2, #6                         /* [5] 4x fresh[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vshr.s32 d2, d2, #6                         /* [5] 2x fresh[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	vadd.i32 d17, d17, d1                       /* [5] 2x fresh[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
-	vtrn.32 q2, q3                              /* [5] 4x transpose fresh[0][1] fresh[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	vshl.i32 d1, d1, #6                         /* [5] 2x fresh[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshr.s32 q1, q1, #6                         /* [5] 4x fresh[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshr.s32 d1, d1, #6                         /* [5] 2x fresh[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vadd.i32 d17, d17, d16                      /* [5] 2x fresh[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
+	vtrn.32 q1, q3                              /* [5] 4x transpose fresh[0][1] fresh[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	vst1.8 {d4, d5}, [r4:128]!                  /* [1] mem128[to] aligned= fresh[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	vtrn.32 d2, d17                             /* [5] 2x transpose fresh[0][2].lo fresh[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	vst1.8 {d2, d3}, [r4:128]!                  /* [1] mem128[to] aligned= fresh[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vtrn.32 d1, d17                             /* [5] 2x transpose fresh[0][2].lo fresh[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
 	vst1.8 {d6, d7}, [r6:128]!                  /* [1] mem128[to] aligned= fresh[1][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
 	tst r10, #0x2000                            /* [4] =? g & 0x2000  (../field25519/neon-invert.qi:division_steps+6) */
 	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	vst1.8 {d2}, [r4:64]                        /* [1] mem64[to] aligned= fresh[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	vst1.8 {d1}, [r4:64]                        /* [1] mem64[to] aligned= fresh[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d17}, [r6:64]                       /* [1] mem64[to] aligned= fresh[1][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
 	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
@@ -1986,33 +1986,33 @@ qk_x25519_scalarmult_neon.invert:
 	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
 	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
 	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	vshl.i32 d23, d3, #16                       /* [6] 2x left[1] = rows[1] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
+	vshl.i32 d19, d3, #16                       /* [6] 2x left[1] = rows[1] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
 	vrshr.s32 d5, d3, #16                       /* [6] 2x right[1] = rows[1] signed>> 16 rounded  (../field25519/neon-invert.qi:join_matrices+4) */
-	vshr.s32 d23, d23, #16                      /* [6] 2x left[1] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
-	vmul.i32 d3, d23, d2[0]                     /* [6] 2x matrix[0] = left[1] * left[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
-	vmul.i32 d4, d23, d1[0]                     /* [6] 2x matrix[1] = left[1] * right[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
-	vmla.i32 d3, d5, d2[1]                      /* [6] 2x matrix[0] += right[1] * left[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
-	vmla.i32 d4, d5, d1[1]                      /* [6] 2x matrix[1] += right[1] * right[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
+	vshr.s32 d19, d19, #16                      /* [6] 2x left[1] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
+	vmul.i32 d4, d19, d2[0]                     /* [6] 2x matrix[0] = left[1] * left[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
+	vmul.i32 d3, d19, d1[0]                     /* [6] 2x matrix[1] = left[1] * right[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
+	vmla.i32 d4, d5, d2[1]                      /* [6] 2x matrix[0] += right[1] * left[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
+	vmla.i32 d3, d5, d1[1]                      /* [6] 2x matrix[1] += right[1] * right[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
 
 /* A batch */
 	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:invert+70) */
 	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:invert+71) */
 
 /* Give d the sign of f */
-	vshl.i32 d22, d22, #30                      /* 2x sign <<= 30  (../field25519/neon-pairs.qi:sign_extend+1) */
-	vshr.s32 d22, d22, #30                      /* 2x sign signed>>= 30  (../field25519/neon-pairs.qi:sign_extend+2) */
+	vshl.i32 d18, d18, #30                      /* 2x sign <<= 30  (../field25519/neon-pairs.qi:sign_extend+1) */
+	vshr.s32 d18, d18, #30                      /* 2x sign signed>>= 30  (../field25519/neon-pairs.qi:sign_extend+2) */
 	add r0, sp, #528                            /* from = &inverse  (../field25519/neon-elements.qi:load+2) */
 	vld1.8 {d8, d9}, [r0:128]!                  /* old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vld1.8 {d2, d3}, [r0:128]!                  /* old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
+	vld1.8 {d22, d23}, [r0:128]!                /* old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vld1.8 {d30}, [r0:64]                       /* old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmul.i32 d8, d8, d22                        /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d9, d9, d22                        /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d2, d2, d22                        /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d3, d3, d22                        /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d30, d30, d22                      /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d8, d8, d18                        /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d9, d9, d18                        /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d22, d22, d18                      /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d23, d23, d18                      /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d30, d30, d18                      /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
 	add r0, sp, #528                            /* to = &inverse  (../field25519/neon-elements.qi:store+2) */
 	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[to] aligned= old[0][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= old[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
+	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= old[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d30}, [r0:64]                       /* mem64[to] aligned= old[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	bx lr                                       /* return  (../field25519/neon-invert.qi:invert+0) */
 	.cfi_endproc

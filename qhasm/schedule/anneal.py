@@ -18,11 +18,11 @@ _TRIES = 12  # moves at each stop
 _WASTE = 0.6  # cycles that the nodes just ahead must lose to deserve as many
 _IDLE_TRIES = 2
 _AHEAD = 7  # strides in which waste counts
-_DISTANCES = (1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 45)
+DISTANCES = (1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 45)
 _FURTHEST = 96  # nodes past the region that a trial can reach
 _HOT, _COLD = 0.18, 0.03  # cycles
 _RIPPLE = 0.3  # cycles by which waste can fall again, as a half-filled cycle fills
-_LACK = 0.5  # cycles that one missing register costs at one node
+LACK = 0.5  # cycles that one missing register costs at one node
 
 Report = Callable[[int, float], None]
 
@@ -101,19 +101,19 @@ class _Sweep:
     def _try(self) -> None:
         problem, start, draw = self.problem, self.start, self.random.random
         first = int(draw() * _STRIDE)
-        end = min(first + 1 + _DISTANCES[int(draw() * len(_DISTANCES))], self.count - start)
+        end = min(first + 1 + DISTANCES[int(draw() * len(DISTANCES))], self.count - start)
         if end < first + 2:
             return
         old = self.order[start : start + end]
         span = old[first:]
-        moved = _pull(span, problem.masks) if draw() < 0.5 else _push(span, problem.masks)
+        moved = pull(span, problem.masks) if draw() < 0.5 else push(span, problem.masks)
         if moved == span:
             return
         new = old[:first] + moved
         lacking = problem.hold(new, self.pending, self.pressure)[0]
         if self.lacking:
             lacking -= problem.hold(old, self.pending, self.pressure)[0]
-        allowance = -self.temperature * log(1 - draw()) - _LACK * lacking
+        allowance = -self.temperature * log(1 - draw()) - LACK * lacking
         if allowance >= 0 and self._adopt(new, allowance):
             self.lacking += lacking
 
@@ -146,7 +146,7 @@ class _Sweep:
         return True
 
 
-def _pull(span: Order, masks: list[int]) -> Order:
+def pull(span: Order, masks: list[int]) -> Order:
     """The last node comes first, behind those that it depends on."""
     needed, moved, others = 1 << span[-1], [], []
     for index in reversed(span):
@@ -158,7 +158,7 @@ def _pull(span: Order, masks: list[int]) -> Order:
     return (others + moved)[::-1]
 
 
-def _push(span: Order, masks: list[int]) -> Order:
+def push(span: Order, masks: list[int]) -> Order:
     """The first node goes last, ahead of those that depend on it."""
     delayed, moved, others = 1 << span[0], [span[0]], []
     for index in span[1:]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import count, groupby
 
 from qhasm.allocate.constraints import Interference, NoRoom, allocate
@@ -10,9 +11,11 @@ from qhasm.ir.graph import Graph, build_graphs
 from qhasm.ir.program import Program
 from qhasm.mistakes import Mistake
 from qhasm.schedule.anneal import Report, anneal
+from qhasm.schedule.costs import Order
 from qhasm.schedule.draft import copy_of
 from qhasm.schedule.greedy import first_orders
 from qhasm.schedule.orders import Recipe, order_path, read_orders
+from qhasm.schedule.polish import polish
 from qhasm.schedule.region import Stretch
 from qhasm.schedule.values import Values, ports
 from qhasm.targets.base import Target
@@ -21,6 +24,8 @@ QUICK = Recipe()
 _QUICK_SWEEPS = 24
 _QUICK_WORK = 30_000  # nodes times sweeps, so that a huge region takes seconds too
 _QUICK_MARGIN = 1.01  # a quick search stops this near the bound
+_POLISHED = 2000  # sweeps, from which on a search ends with `polish`
+_POLISH_TRIES = 20  # for each sweep
 _REPAIR = 0.05  # cycles that annealing is expected to pay for each register lacking at a node
 _ATTEMPTS = 5  # each with fewer registers than the one before
 _FEW = 8  # registers: a class this small is never made smaller
@@ -121,7 +126,14 @@ class Scheduler:
         order = anneal(problem, fastest, recipe.seed, sweeps, content, report)
         if problem.lacking(order) > least_lack:
             order = anneal(problem, safest, recipe.seed, sweeps, content, report)
+        if recipe.sweeps >= _POLISHED:
+            fits = partial(self._fits, stretch)
+            order = polish(problem, order, recipe.seed, _POLISH_TRIES * sweeps, content, fits)
         stretch.apply(order)
+
+    def _fits(self, stretch: Stretch, order: Order) -> bool:
+        stretch.apply(order)
+        return not self.shortage([stretch])
 
     def shortage(self, stretches: list[Stretch], thorough: bool = False) -> tuple[Mistake, list[Stretch]] | None:
         """Tries the allocator on a copy. If it fails, gives its complaint and the regions that may be to blame."""

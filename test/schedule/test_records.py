@@ -1,11 +1,19 @@
 """What a file of orders records about each of them, and that it is true."""
 
 import re
+from pathlib import Path
 
 import pytest
 from test_regions import mnemonics, rounds, search
 
 from qhasm import translate
+from qhasm.front.sources import Options
+from qhasm.pipeline import select
+from qhasm.schedule.orders import read_orders
+from qhasm.schedule.polish import polish
+from qhasm.schedule.scheduler import Scheduler
+
+KERNELS = Path(__file__).parents[2] / "kernels"
 
 
 @pytest.fixture
@@ -46,3 +54,25 @@ def test_a_released_file_loads_and_its_orders_are_kept(searched):
     search(path, "--match", "--seed", "7", "--sweeps", "12")
     assert "\nmatched by --seed 7 --sweeps 12\n" in orders.read_text()
     assert mnemonics(translate(path, "arm")) == expected
+
+
+def test_each_committed_order_records_its_cycles():
+    records = [record for path in KERNELS.glob("*/*.order") for record in read_orders(path).values()]
+    assert records and all(record.cycles for record in records)
+
+
+def test_the_ladders_records_are_true():
+    run = search(KERNELS / "x25519/neon.q", "--check")
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_polishing_gives_only_an_order_that_the_allocator_takes(source):
+    (stretch,) = Scheduler(*select(str(source(rounds(1))), None, Options(default_target="arm"))).stretches.values()
+    problem, written = stretch.problem(), stretch.order
+
+    def polished(fits):
+        return polish(problem, written, 0, 1500, problem.bound, fits)
+
+    order = polished(lambda order: order[0] != 0)
+    assert order[0] != 0 and problem.is_legal(order) and problem.cycles(order) < 0.8 * problem.cycles(written)
+    assert polished(lambda order: False) == written
