@@ -1,6 +1,7 @@
 # make               the libraries, in build/<arch>/; ARCH is amd64, arm, arm64 or generic (reference code only)
-# make setup         install what the tests and the benchmark need
+# make setup         install what the tests and the benchmark need; PLATFORMS=1 adds what check-platforms needs
 # make check         every test; VECTORS=DIR adds a folder of reference vectors
+# make check-platforms    Wine, Mach-O, bare metal, CMake and Meson
 # make soak          random tests, for about SECONDS seconds
 # make bench         cycle counts beside the peers
 # make asm           translate kernels/ again; PRIMITIVE=chacha for one folder
@@ -31,7 +32,7 @@ step = @$(if $(SILENT),,printf '  %-8s %s\n' '$1' '$(subst ','\'',$2)';)
 endif
 
 # These goals change what others find, or want the machine to themselves. Beside one, the goals run in order.
-ifneq ($(and $(filter setup clean asm uninstall check soak bench bench-full bench-manual,$(MAKECMDGOALS)),\
+ifneq ($(and $(filter setup clean asm uninstall check check-platforms soak bench bench-full bench-manual,$(MAKECMDGOALS)),\
 	$(word 2,$(MAKECMDGOALS))),)
 
 .PHONY: $(MAKECMDGOALS) in-order
@@ -59,10 +60,12 @@ $(error BUILD is "$(BUILD)"; it must be one path, with no space or wildcard in i
 endif
 
 # The compiler's macros choose the kernels, by the rules of target.h.
-PREPROCESS_TARGET = $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E glue/core/target.h 2>/dev/null
-ASK_COMPILER = $(filter QK_AMD64 QK_ARM QK_ARM64 __ELF__ __unix__,$(shell $(PREPROCESS_TARGET)))
+PREPROCESS_TARGET = $(CC) $(CPPFLAGS) $(CFLAGS) -DQK_RESPELT -dM -E glue/core/target.h 2>/dev/null
+ASK_COMPILER = $(filter QK_AMD64 QK_ARM QK_ARM64 QK_MACHO QK_COFF QK_NO_STACK_NOTES __ELF__ __unix__,\
+	$(shell $(PREPROCESS_TARGET)))
+KERNEL_MACRO = $(filter QK_AMD64 QK_ARM QK_ARM64,$(MACROS))
 MACROS := $(ASK_COMPILER)
-NATIVE_ARCH := $(or $(subst QK_ARM,arm,$(subst QK_ARM64,arm64,$(subst QK_AMD64,amd64,$(filter QK_%,$(MACROS))))),generic)
+NATIVE_ARCH := $(or $(subst QK_ARM,arm,$(subst QK_ARM64,arm64,$(subst QK_AMD64,amd64,$(KERNEL_MACRO)))),generic)
 ARCH := $(NATIVE_ARCH)
 ifneq ($(words $(ARCH))$(filter-out amd64 arm arm64 generic,$(ARCH)),1)
 $(error ARCH is "$(ARCH)"; it must be amd64, arm, arm64 or generic)
@@ -85,34 +88,47 @@ SHARED := $(and $(filter __ELF__,$(MACROS)),$(filter __unix__,$(MACROS)))
 OUT := $(BUILD)/$(ARCH)
 LIB := $(OUT)/libqkern.a
 ASSEMBLY := $(wildcard $(ARCH)/*.s)
+
+# For Apple's systems and Windows, Python respells the kernels.
+FORMAT := $(if $(filter QK_MACHO,$(MACROS)),macho,$(if $(filter QK_COFF,$(MACROS)),coff))
+ifneq ($(and $(FORMAT),$(ASSEMBLY)),)
+ifeq ($(shell $(PYTHON) -B -c 'import qhasm.respell' >/dev/null 2>&1 && echo works),)
+LACKING := the kernels for this system are made by Python 3.9 or later, and $(PYTHON) is not that; set PYTHON
+$(warning WARNING: building the slow portable code, as $(LACKING))
+ASSEMBLY :=
+else
+FORMAT_FLAGS := -DQK_RESPELT
+endif
+endif
+
 # No two members of the archive have one name.
 OBJECTS := $(patsubst %.c,$(OUT)/%_ref.o,$(wildcard ref/*.c)) \
 	$(patsubst %.c,$(OUT)/%.o,$(filter-out glue/nacl/%,$(wildcard glue/*/*.c))) $(ASSEMBLY:%.s=$(OUT)/%.o)
 
-ARCH_FLAGS_amd64 := -fcf-protection
+ARCH_FLAGS_amd64 := $(if $(FORMAT),,-fcf-protection)
 ARCH_FLAGS_arm := -mtune=cortex-a8
-ARCH_FLAGS_arm64 := -mbranch-protection=standard
+ARCH_FLAGS_arm64 := $(if $(FORMAT),,-mbranch-protection=standard)
 ARCH_FLAGS_generic := -DQK_GENERIC
-COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(FORMAT_FLAGS) $(CPPFLAGS) $(CFLAGS)
 COMPILE_OBJECT = $(COMPILE) $(if $(SHARED),-fPIC) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 # Of CFLAGS, the assembler gets what chooses a toolchain. Clang would warn of the rest.
-ASSEMBLE = $(CC) $(filter --target=% --gcc-toolchain=% -B% -m64 -mabi=% -mlittle-endian,\
-	$(subst -target ,--target=,$(strip $(CFLAGS)))) $(ASFLAGS)
+ASSEMBLE = $(CC) $(subst -arch=,-arch ,$(filter --target=% --gcc-toolchain=% -B% -m64 -mabi=% -mlittle-endian -arch=% \
+	-mmacos% -mios% -miphoneos%,$(subst -arch ,-arch=,$(subst -target ,--target=,$(strip $(CFLAGS)))))) $(ASFLAGS)
 # Sections let a linker drop what is unused. On ARM, a file's few constants stay together, to share one address.
 # Binding a call at its first use would save registers with secrets on the stack: see glue/core/binding.c.
 LIBRARY_FLAGS := -ffunction-sections $(if $(filter arm,$(ARCH)),,-fdata-sections) \
 	$(if $(SHARED),-fvisibility=default $(if $(filter amd64 arm64,$(NATIVE_ARCH)),-fno-plt))
 $(OBJECTS): private OBJECT_FLAGS := $(LIBRARY_FLAGS)
 
-VARIANTS = $(sort $(shell sed -n 's/^ *V.f, a, $(patsubst QK_%,%,$(filter QK_%,$(MACROS))), \([a-z0-9_]*\),.*/\1/p' \
+VARIANTS = $(sort $(shell sed -n 's/^ *V.f, a, $(patsubst QK_%,%,$(KERNEL_MACRO)), \([a-z0-9_]*\),.*/\1/p' \
 	glue/core/variants.h))
-WHY_NONE = $(or $(if $(filter generic,$(filter-out $(NATIVE_ARCH),$(ARCH))),ARCH is generic),\
+WHY_NONE = $(or $(LACKING),$(if $(filter generic,$(filter-out $(NATIVE_ARCH),$(ARCH))),ARCH is generic),\
 	$(shell $(PREPROCESS_TARGET) | sed -n 's/^.define QK_WHY_NO_KERNELS "\(.*\)"/\1/p'),none is in $(ARCH)/)
 KERNELS_LINE = $(if $(and $(ASSEMBLY),$(VARIANTS)),the $(ARCH) kernels: $(VARIANTS),no kernels: $(WHY_NONE))
 
 .PHONY: all asm setup install uninstall dist clean FORCE
 all: $(LIB) $(if $(SHARED),$(OUT)/libqkern.so)
-	@$(if $(SILENT),:,echo '$(LIB) has $(KERNELS_LINE)')
+	@$(if $(SILENT),:,echo '$(LIB) has $(subst ','\'',$(KERNELS_LINE))';)
 
 # BUILD may be anywhere, so each folder that we make in it gets a mark, and only those are ever removed. All that is
 # in build/ is ours.
@@ -135,9 +151,16 @@ $(OUT)/ref/%_ref.o: ref/%.c $(OUT)/options
 	@mkdir -p $(@D)
 	$(call step,CC,$<) $(COMPILE_OBJECT)
 
-$(OUT)/%.o: %.s $(OUT)/options
+$(OUT)/%.o: %.s $(OUT)/options $(if $(FORMAT),$(wildcard qhasm/respell/*.py))
 	@mkdir -p $(@D)
+ifneq ($(filter QK_NO_STACK_NOTES,$(MACROS)),)
+	$(call step,AS,$<) sed /note.GNU-stack/d $< >$(@:.o=.s) && $(ASSEMBLE) -c $(@:.o=.s) -o $@
+else ifeq ($(FORMAT),)
 	$(call step,AS,$<) $(ASSEMBLE) -c $< -o $@
+else
+	$(call step,RESPELL,$<) $(PYTHON) -B -m qhasm.respell $(FORMAT) $< >$(@:.o=.s)
+	$(call step,AS,$(@:.o=.s)) $(ASSEMBLE) -c $(@:.o=.s) -o $@
+endif
 
 $(LIB): $(OBJECTS)
 	@rm -f $@
@@ -167,7 +190,7 @@ $(TRANSLATIONS): translate/kernels/%.q: kernels/%.q
 		-o $(TARGET)/$(*D)_$(patsubst $(TARGET)_%,%,$(*F)).s
 
 setup:
-	@tools/setup
+	@tools/setup$(if $(filter 1,$(PLATFORMS)), && tools/setup platforms)
 
 HEADERS := $(wildcard include/*.h)
 SHARED_FILE := libqkern.so.$(VERSION)
@@ -182,8 +205,12 @@ install_pc = printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$${
 	sed -e 's|^libdir=$(PREFIX)/|libdir=$${prefix}/|' -e '/^[a-z]*=/s/ /\\ /g' \
 	>'$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc' && chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc'
 
+CMAKE_FILES := qkern-config.cmake qkern-config-version.cmake
+CMAKE_PACKAGE = $(DESTDIR)$(LIBDIR)/cmake/qkern
+fill_in = -e 's|@$1@|$(subst |,\|,$(subst &,\&,$(subst \,\\,$($1))))|'
+
 install: all
-	$(Q)umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	$(Q)umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(CMAKE_PACKAGE)'
 	$(call step,INSTALL,$(DESTDIR)$(PREFIX)/include) install -m 644 $(HEADERS) '$(DESTDIR)$(PREFIX)/include'
 	$(call step,INSTALL,$(DESTDIR)$(LIBDIR)) install -m 644 $(LIB) '$(DESTDIR)$(LIBDIR)'
 ifneq ($(SHARED),)
@@ -193,10 +220,14 @@ ifneq ($(SHARED),)
 endif
 	$(call step,INSTALL,$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc) \
 		$(call install_pc,qkern,Cryptographic kernels in assembly)
+	$(call step,INSTALL,$(CMAKE_PACKAGE)) for file in $(CMAKE_FILES); do \
+		sed $(foreach name,PREFIX LIBDIR VERSION SONAME,$(call fill_in,$(name))) tools/export/$$file.in \
+		>'$(CMAKE_PACKAGE)'/$$file && chmod 644 '$(CMAKE_PACKAGE)'/$$file || exit; done
 
 uninstall:
 	$(Q)rm -f $(foreach file,$(HEADERS),'$(DESTDIR)$(PREFIX)/$(file)') $(foreach file,libqkern.a libqkern.so $(SONAME) \
-		$(SHARED_FILE) pkgconfig/qkern.pc,'$(DESTDIR)$(LIBDIR)/$(file)')
+		$(SHARED_FILE) pkgconfig/qkern.pc $(CMAKE_FILES:%=cmake/qkern/%),'$(DESTDIR)$(LIBDIR)/$(file)')
+	@rmdir '$(CMAKE_PACKAGE)' 2>/dev/null || :
 
 # A clone packs the files that git tracks, and an unpacked archive packs itself again, to the same bytes.
 ARCHIVE := $(BUILD)/qkern-$(VERSION).tar
@@ -216,7 +247,7 @@ clean:
 
 -include tools/bench/bench.mk test/kernels/kernels.mk
 -include glue/nacl/nacl.mk tools/export/supercop/supercop.mk
--include test/check.mk
+-include test/check.mk test/platforms/platforms.mk
 -include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
 
 endif

@@ -12,6 +12,7 @@ from qhasm.front.sources import Options
 from qhasm.mistakes import Mistake
 from qhasm.output import write_output
 from qhasm.pipeline import run_stages
+from qhasm.respell import FORMATS, CannotRespell, respell
 from qhasm.targets import TARGETS
 from qhasm.views.explain import explain
 from qhasm.views.listing import listing
@@ -46,6 +47,7 @@ def _parser(target: str | None) -> argparse.ArgumentParser:
         add("--target", choices=list(TARGETS), help="the machine to translate for, if the file does not name it")
         parser.set_defaults(destination=None)
     add("-o", "--output", metavar="OUT", help="where to write (default: standard output)")
+    add("--format", choices=FORMATS, default="elf", help="macho for Apple's systems, coff for Windows (default: elf)")
     add("--constant-time", action="store_true", help="refuse a branch or an address that depends on a secret")
     add_source_options(parser)
     add("-MF", "--depfile", metavar="FILE", help="write a make rule that lists the sources of OUT")
@@ -92,6 +94,13 @@ def _check_destination(path: str, sources: list[str]) -> None:
         )
 
 
+def _in_format(assembly: str, format: str) -> str:
+    try:
+        return respell(assembly, format)
+    except CannotRespell as refusal:
+        raise Mistake(str(refusal)) from None
+
+
 def _run(options: argparse.Namespace) -> list[str]:
     source = "-" if options.source is None else options.source
     sources, warnings = [source], []
@@ -103,7 +112,8 @@ def _run(options: argparse.Namespace) -> list[str]:
         settings = Options(options.constant_time, options.directories, dict(options.definitions))
         translation = run_stages(source, TARGETS.get(options.target), settings)
         sources, warnings = translation.program.sources, translation.program.warnings
-        text = listing(translation.program, translation.target) if options.expand else translation.text
+        text = _in_format(translation.text, options.format)
+        text = listing(translation.program, translation.target) if options.expand else text
         text = explain(translation) if options.explain else text
     for path in filter(None, (options.output, options.depfile)):
         _check_destination(path, sources)

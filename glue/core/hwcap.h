@@ -56,6 +56,38 @@ static unsigned long hardware_capabilities(void)
     return sysctlbyname("machdep.neon_present", &present, &size, NULL, 0) == 0 && present ? QK_CAP_NEON : 0;
 }
 
+#elif defined(__NetBSD__)
+#include <sys/types.h>
+
+#include <aarch64/armreg.h>
+#include <sys/sysctl.h>
+
+static unsigned long hardware_capabilities(void)
+{
+    struct aarch64_sysctl_cpu_id id;
+    size_t size = sizeof id;
+    if (sysctlbyname("machdep.cpu0.cpu_id", &id, &size, NULL, 0) != 0)
+        return 0;
+    unsigned long aes = id.ac_aa64isar0 >> 4 & 15, sha2 = id.ac_aa64isar0 >> 12 & 15;
+    return (aes >= 1 ? QK_CAP_AES : 0) | (aes >= 2 ? QK_CAP_PMULL : 0) | (sha2 >= 1 ? QK_CAP_SHA2 : 0);
+}
+
+#elif defined(__APPLE__)
+/* Every 64-bit core of Apple's has these. */
+static unsigned long hardware_capabilities(void)
+{
+    return QK_CAP_AES | QK_CAP_PMULL | QK_CAP_SHA2;
+}
+
+#elif defined(_WIN32)
+__declspec(dllimport) int IsProcessorFeaturePresent(unsigned long feature);
+
+static unsigned long hardware_capabilities(void)
+{
+    const unsigned long v8_crypto_instructions = 30;
+    return IsProcessorFeaturePresent(v8_crypto_instructions) ? QK_CAP_AES | QK_CAP_PMULL | QK_CAP_SHA2 : 0;
+}
+
 #else
 static unsigned long hardware_capabilities(void)
 {

@@ -93,6 +93,7 @@ def test_a_clone_installs_into_a_staging_folder(tmp_path, clone, bare_path):
     command = shlex.join(["make", "install", "ARCH=generic", "CFLAGS=-O0", *places])
     succeed("sh", "-c", f"umask 077 && {command}", cwd=clone, PATH=bare_path)
     libraries = ["libqkern.a", "libqkern.so", "libqkern.so.0", f"libqkern.so.{VERSION}", "pkgconfig/qkern.pc"]
+    libraries += ["cmake/qkern/qkern-config.cmake", "cmake/qkern/qkern-config-version.cmake"]
     installed = {name for name in files_under(tmp_path / "stage/opt/qk") if "nacl" not in name}
     assert installed == {"include/qkern.h", "include/hashstream.h", *(f"lib64/{name}" for name in libraries)}
     assert all(path.stat().st_mode & 0o004 for path in (tmp_path / "stage/opt").rglob("*"))
@@ -105,18 +106,3 @@ def test_a_clone_installs_into_a_staging_folder(tmp_path, clone, bare_path):
 def test_a_relative_prefix_is_refused(tmp_path):
     done = run("make", "install", f"BUILD={tmp_path}/build", f"DESTDIR={tmp_path}/", "PREFIX=here")
     assert done.returncode != 0 and "absolute path" in done.stdout and not snapshot(tmp_path)
-
-
-@pytest.mark.parametrize(("system", "mode"), [("x86_64-apple-macos11", "--dry-run"), ("x86_64-w64-windows-gnu", "all")])
-def test_systems_without_elf_build_from_ref(tmp_path, system, mode):
-    """Their C libraries are not here, so string.h is a stand-in, and nothing is linked or run."""
-    need("clang")
-    (tmp_path / "string.h").write_text(
-        "#include <stddef.h>\nvoid *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);\n"
-        "void *memset(void *, int, size_t);\nint memcmp(const void *, const void *, size_t);\n"
-        "int strcmp(const char *, const char *);\n"
-    )
-    compiler = ["clang", f"--target={system}", "-ffreestanding", "-nostdlibinc", f"-I{tmp_path}"]
-    said = succeed("make", "V=1", mode, f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
-    assert "generic/libqkern.a" in said and "-shared" not in said and ".s " not in said
-    assert "avx2" not in succeed(*compiler, "-I.", "-Iinclude", "-E", "glue/stream/chacha.c")

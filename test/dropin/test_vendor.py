@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from newcomer import VERSION, blocks, declared, snapshot
+from newcomer import VERSION, blocks, declared, snapshot, symbols
 from support import NATIVE, ROOT, TARGETS, need, only_on_amd64, run, succeed
 
 from export.vendoring import contents, parts
@@ -193,3 +193,52 @@ def test_a_manifest_that_cannot_be_followed_is_refused(tmp_path, vendor, change,
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change, indent=2) + "\n")
     status, said = vendor("sha512")
     assert status == 2 and message in said
+
+
+@pytest.mark.parametrize("name", ["amd64", "arm", "arm64"])
+def test_one_copy_for_every_machine(tmp_path, vendor, name):
+    """The files for other machines are empty, and must still leave the program its protections."""
+    target = TARGETS[name]
+    assert "copy/*.c and copy/*.S" in vendor("x25519", "sha256", arch="all")[1]
+    (tmp_path / "main.c").write_text(MAIN)
+    succeed(*target.cc, *STRICT, "-Wl,--fatal-warnings", "main.c", *tmp_path.glob("copy/*.[cS]"), cwd=tmp_path)
+    assert target.succeed(tmp_path / "a.out") == f"0 {'avx2' if name == 'amd64' else 'neon'} {VERSION}"
+    succeed(target.tool("gcc"), "-r", "-nostdlib", *tmp_path.glob("copy/*.S"), "-o", "kernels.o", cwd=tmp_path)
+    notes = succeed("readelf", "-nSW", "kernels.o", cwd=tmp_path)
+    assert {"amd64": "IBT, SHSTK", "arm": "", "arm64": "BTI, PAC"}[name] in notes
+    assert not re.search(r"GNU-stack.* X ", notes)
+
+
+@pytest.mark.parametrize("visibility", ["hidden", "default"])
+def test_a_shared_library_exports_no_more_of_a_copy_than_its_interface(tmp_path, vendor, visibility):
+    vendor("ed25519", "hashstream", arch=NATIVE)
+    options = ["-O1", "-shared", "-fPIC", f"-fvisibility={visibility}", *STRICT]
+    succeed("cc", *options, *tmp_path.glob("copy/*.[cs]"), "-o", "host.so", cwd=tmp_path)
+    public = declared(*(tmp_path / f"copy/my_{name}.h" for name in ("qkern", "qkern_inner", "hashstream")))
+    exported = symbols(tmp_path, "-D", "host.so")
+    assert declared(tmp_path / "copy/my_qkern.h") <= exported <= public if visibility == "default" else not exported
+
+
+def test_a_copy_updates_after_git_has_changed_its_line_ends(tmp_path, vendor):
+    vendor("salsa20", "--build", "cmake", into="fresh")
+    vendor("chacha20", "--build", "meson")
+    for path in tmp_path.glob("copy/*"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert vendor("salsa20", "--build", "cmake")[0] == 0
+    found = {name: content.replace(b"\r\n", b"\n") for name, content in snapshot(tmp_path / "copy").items()}
+    assert found == snapshot(tmp_path / "fresh")
+
+
+def test_prefixes_that_differ_only_in_case(tmp_path, vendor):
+    vendor("sha512", arch="generic")
+    before = snapshot(tmp_path)
+    status, said = vendor("sha512", prefix="My_")
+    assert status == 2 and "differs only in case" in said and snapshot(tmp_path) == before
+
+    assert vendor("sha512", arch="generic", prefix="My_", into="b")[0] == 0
+    assert vendor("sha512", arch="generic", prefix="MY_", into="c")[0] == 0
+    (tmp_path / "main.c").write_text(
+        '#include "copy/my_qkern.h"\n#include "b/My_qkern.h"\n#include "c/MY_qkern.h"\n'
+        "int main(void) { return my_selftest() || My_selftest() || MY_selftest(); }\n"
+    )
+    succeed("sh", "-c", "cc -Wall -Werror main.c */*.c && ./a.out", cwd=tmp_path)

@@ -11,6 +11,7 @@ PARTS = [
     "arm",
     "arm64",
     "amd64",
+    "tools/export",
     "test/library",
     "test/support",
     "test/vectors",

@@ -33,6 +33,7 @@ class Build(NamedTuple):
 class Unit(NamedTuple):
     defines: set[str]
     uses: set[str]
+    own_uses: frozenset[str] = frozenset()  # of what it defines itself
 
 
 def _declarations(tokens: list[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -71,7 +72,7 @@ def _unit(source: Path, build: Build) -> Unit:
             defines.add(names[-1])
     while called := uses & set(inlined):
         uses.update(token for name in called for token in inlined.pop(name))
-    return Unit(defines, set(filter(SYMBOL.fullmatch, uses)) - defines)
+    return Unit(defines, set(filter(SYMBOL.fullmatch, uses)) - defines, frozenset(uses & defines))
 
 
 @cache
@@ -85,6 +86,11 @@ def _homes(arch: str) -> dict[str, Path]:
 def uses(sources: Iterable[Path], build: Build) -> set[str]:
     """The library's names that these files call or read."""
     return {name for path in sources for name in _unit(path, build).uses} & _homes(build.arch).keys()
+
+
+def all_uses(sources: Collection[Path], build: Build) -> set[str]:
+    """The same, with what a file uses of its own."""
+    return uses(sources, build).union(*(_unit(path, build).own_uses for path in sources))
 
 
 def sources_for(functions: Collection[str], builds: Sequence[Build], unused: Collection[str] = ()) -> set[Path]:

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import Refusal, version
-from ..linkage import PREDEFINED
-from . import folder, parts
-from .contents import Copy
+from . import build_files, folder, parts
+from .contents import SETTINGS, Copy
 
 
 def _prefix(text: str) -> str:
@@ -27,9 +26,10 @@ def _parser() -> argparse.ArgumentParser:
         epilog="example: tools/vendor --arch arm --prefix my_ --into crypto chacha20 ed25519",
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="all that the copy is to hold")
-    parser.add_argument("--arch", choices=PREDEFINED, help="whose kernels to take; generic is portable C alone")
+    parser.add_argument("--arch", choices=SETTINGS, help="whose kernels to take; generic is portable C alone")
     parser.add_argument("--prefix", type=_prefix, default="qk_", help="replaces qk_ in every name (default: qk_)")
     parser.add_argument("--into", metavar="DIR", help="made if it is missing")
+    parser.add_argument("--build", choices=build_files.SYSTEMS, action="append", help="add a file for it to include")
     parser.add_argument("--list", action="store_true", help="name the parts")
     parser.add_argument("--version", action="version", version=f"qkern {version()}")
     return parser
@@ -41,11 +41,13 @@ def _vendor(arguments: argparse.Namespace) -> None:
     if missing := [name for name, value in given.items() if not value]:
         raise Refusal(f"give {' and '.join(missing)}")
     into, prefix = Path(arguments.into), arguments.prefix
-    files = Copy(arguments.arch, prefix, chosen).files()
+    systems = sorted(set(arguments.build or ()))
+    files = Copy(arguments.arch, prefix, chosen, systems).files()
     about = {"qkern": version(), "arch": arguments.arch, "prefix": prefix, "parts": [part.name for part in chosen]}
-    for name in folder.write(into, prefix, files, about):
-        print(f"Removed {into / name}, which these parts do not need.")
-    sources = " and ".join(str(into / f"*{end}") for end in (".c", ".s") if any(name.endswith(end) for name in files))
+    for name in folder.write(into, prefix, files, about | ({"build": systems} if systems else {})):
+        print(f"Removed {into / name}, which this copy does not need.")
+    ends = [end for end in (".c", ".s", ".S") if any(name.endswith(end) for name in files)]
+    sources = " and ".join(str(into / f"*{end}") for end in ends)
     print(f"{into} has {', '.join(part.name for part in chosen)} of qkern {version()}, in {len(files) + 1} files.")
     print(f"Compile {sources}, include {prefix}qkern.h, and see that {prefix}selftest() returns 0.")
 

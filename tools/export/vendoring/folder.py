@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .. import Refusal
+from .build_files import MESON_FILE
 
 FORMAT, VERSION = "qkern-vendor", 1
 
@@ -18,9 +19,14 @@ def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def _read(path: Path) -> bytes:
+    """As it was written, though git may since have given it the line ends of Windows."""
+    return path.read_bytes().replace(b"\r\n", b"\n")
+
+
 def _hash_on_disk(path: Path) -> str | None:
     """None for anything but a plain file."""
-    return _hash(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
+    return _hash(_read(path)) if path.is_file() and not path.is_symlink() else None
 
 
 def _serialised(members: Mapping[str, object]) -> bytes:
@@ -33,17 +39,24 @@ def _recorded(manifest: Path, prefix: str) -> dict[str, str]:
         return {}
     foreign = Refusal(f"{manifest} is not as this tool wrote it; nothing was written")
     try:
-        content = manifest.read_bytes() if _hash_on_disk(manifest) else b""
+        content = _read(manifest) if _hash_on_disk(manifest) else b""
         members = json.loads(content)
         if members["format"] == FORMAT and members["version"] != VERSION:
             raise Refusal(f"{manifest} has format version {members['version']}; this qkern reads version {VERSION}")
         files = dict(members["files"])
-        plain_names = all(name.startswith(prefix) and name == Path(name).name for name in files)
+        plain_names = all(name.startswith(prefix) and name == Path(name).name for name in set(files) - {MESON_FILE})
     except (ValueError, TypeError, KeyError, AttributeError):
         raise foreign from None
     if members["format"] != FORMAT or not plain_names or content != _serialised(members):
         raise foreign
     return files
+
+
+def _check_case(folder: Path, manifest: str) -> None:
+    """On macOS and Windows, two such copies would have the same files."""
+    alike = [name for name in (os.listdir(folder) if folder.is_dir() else ()) if name.lower() == manifest.lower()]
+    if alike and manifest not in alike:
+        raise Refusal(f"{folder / alike[0]} is of a copy whose prefix differs only in case; nothing was written")
 
 
 def write(folder: Path, prefix: str, texts: Mapping[str, str], about: Mapping[str, object]) -> list[str]:
@@ -53,6 +66,7 @@ def write(folder: Path, prefix: str, texts: Mapping[str, str], about: Mapping[st
     contents = {name: text.encode() for name, text in texts.items()}
     hashes = {name: _hash(content) for name, content in contents.items()}
     manifest = f"{prefix}manifest.json"
+    _check_case(folder, manifest)
     recorded = _recorded(folder / manifest, prefix)
     found = {name: _hash_on_disk(folder / name) for name in {*hashes, *recorded} if os.path.lexists(folder / name)}
     obstacles = [
