@@ -201,3 +201,32 @@ int qk_ed25519_combine_ref(uint8_t encoded[32], const uint8_t s[32], const uint8
     encode(encoded, &sum);
     return 0;
 }
+
+/* sum += the multiple of (x, y) by the lowest `bits` bits of a scalar */
+static void add_multiple(point *sum, const element *x, const element *y, const uint8_t *scalar, int bits)
+{
+    point power = {*x, *y, one, zero};
+    qk_field_multiply(&power.t, x, y);
+    for (int i = 0; i < bits; i++) {
+        if (scalar[i / 8] >> i % 8 & 1)
+            add(sum, sum, &power);
+        add(&power, &power, &power);
+    }
+}
+
+int qk_ed25519_vanishes_ref(const uint8_t s[32], const uint8_t c[20], const uint8_t d[20], const uint8_t a[32],
+                            const uint8_t r[32])
+{
+    point sum = neutral;
+    element x, y;
+    if (decode(&x, &y, a) != 0)
+        return -1;
+    add_multiple(&sum, &x, &y, c, 160);
+    if (decode(&x, &y, r) != 0)
+        return -1;
+    add_multiple(&sum, &x, &y, d, 160);
+    qk_field_subtract(&x, &zero, &base_x);
+    add_multiple(&sum, &x, &base_y, s, 253);
+    /* On the curve, y = 1 means x = 0. */
+    return solves(&one, &sum.y, &sum.z) ? 0 : -1;
+}

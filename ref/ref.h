@@ -70,4 +70,8 @@ void qk_ed25519_montgomery_ref(uint8_t u[32], const uint8_t scalar[32]);
  * x = 0 may have either sign. Returns 0, or -1 with nothing written if no point has that y. */
 int qk_ed25519_combine_ref(uint8_t encoded[32], const uint8_t s[32], const uint8_t h[32], const uint8_t a[32]);
 
+/* 0 if s B = c A + d R, in variable time; -1 if not, or if A or R is no point. s, a and r are read as above. */
+int qk_ed25519_vanishes_ref(const uint8_t s[32], const uint8_t c[20], const uint8_t d[20], const uint8_t a[32],
+                            const uint8_t r[32]);
+
 #endif

@@ -169,6 +169,9 @@
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
+#define VARIANTS_qk_ed25519_vanishes(V, f, a) \
+    V(f, a, ARM, neon, QK_NEON, 1, ALWAYS)
+
 /* Every function above. */
 #define EACH_KERNEL(X) \
     X(qk_chacha_xor) X(qk_chacha_packet) X(qk_chacha_subkey) X(qk_salsa_xor) X(qk_salsa_packet) X(qk_salsa_subkey) \
@@ -177,6 +180,6 @@
     X(qk_ghash_expand) X(qk_ghash_absorb) X(qk_ghash_whole) X(qk_nh_chunks) X(qk_nh_blocks) X(qk_sha256_blocks) \
     X(qk_sha256_compress) X(qk_sha256_abreast) X(qk_sha256_hash32) X(qk_sha256_hash64) X(qk_sha256_chains) \
     X(qk_sha512_blocks) X(qk_x25519_scalarmult) X(qk_ed25519_base) X(qk_ed25519_montgomery) X(qk_ed25519_combine) \
-    X(qk_x25519_eight)
+    X(qk_x25519_eight) X(qk_ed25519_vanishes)
 
 #endif

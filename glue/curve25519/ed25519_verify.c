@@ -2,6 +2,7 @@
 #include "ed25519_challenge.h"
 #include "glue/core/guard.h"
 #include "glue/core/kernels.h"
+#include "half_size.h"
 
 /* The y of the points of order 4, 1, 2 and 8. */
 static const uint32_t small_order[5][8] = {
@@ -28,7 +29,24 @@ static int is_forbidden(const uint8_t point[32])
     return carry != 0;
 }
 
-/* R is never decoded: S B - k A must encode to the very same bytes. */
+/* With c = d k modulo 8 L, which is the number of points, this is d times the equation S B = k A + R. An odd d below L
+ * is prime to that number, so the one holds just when the other does. Gives 0, -1, or 1 if no short pair is found. */
+INLINE int verify_by_halves(const uint8_t sig[64], const uint8_t k[32], const uint8_t pub[32])
+{
+    static const uint8_t zero[32];
+    uint8_t c[20], d[32] = {0}, ds[32], a[32];
+    int sign = qk_half_size(c, d, k);
+    if (sign == 0)
+        return 1;
+    memcpy(a, pub, 32);
+    if (sign < 0)
+        a[31] ^= 0x80;
+    qk_scalar_multiply_add(ds, d, sig + 32, zero);
+    return KERNEL(qk_ed25519_vanishes, ds, c, d, a, sig);
+}
+
+/* S B - k A must encode to the very bytes of R. Since R's y is below p and its x is not 0, no other bytes stand for
+ * the same point. */
 int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t pub[32])
 {
     const uint8_t *r = sig, *s = sig + 32;
@@ -36,6 +54,9 @@ int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const
     if (!qk_scalar_is_reduced(s) || is_forbidden(r) || is_forbidden(pub))
         return -1;
     challenge(k, r, pub, m, len);
+    int result = RANK(qk_ed25519_vanishes) != 0 ? verify_by_halves(sig, k, pub) : 1;
+    if (result != 1)
+        return result;
     if (KERNEL(qk_ed25519_combine, right, s, k, pub) != 0)
         return -1;
     return verdict(difference(right, r, 32));

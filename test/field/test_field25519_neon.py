@@ -140,4 +140,5 @@ def test_every_digit_of_the_windows(curve):
 
 def test_committed_tables_are_current_and_small():
     assert neon.PATH.read_text() == neon.text(), "neon-tables.qi differs from what tools/tables/neon.py writes"
+    assert neon.HALVES_PATH.read_text() == neon.halves_text()
     assert 32 * sum(map(len, neon.tables().values())) <= 32 * 1024

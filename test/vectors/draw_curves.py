@@ -147,21 +147,38 @@ def signatures():
         yield {"seed": seed, "pk": pk, "msg": msg, "sig": sig}
 
 
-def crafted(ok, a, r, *, a_torsion=0, r_torsion=0, holds=True, a_plus=0, r_plus=0, s_plus=0):
+def crafted(ok, a, r, *, a_torsion=0, r_torsion=0, holds=True, a_plus=0, r_plus=0, s_plus=0, wanted=None):
     """A signature by the scalar a with the nonce r. Without the cofactor, the equation holds or does not, as asked.
 
-    The three numbers `_plus` are added to the encodings; the hash covers those of A and R as they then are.
+    The three numbers `_plus` are added to the encodings; the hash covers those of A and R as they then are. If `wanted`
+    is given, it must accept the challenge.
     """
     pk, big_r = little(point(a, a_torsion) + a_plus, 32), little(point(r, r_torsion) + r_plus, 32)
     while True:
         msg = fresh(9)
         k = number(hashlib.sha512(big_r + pk + msg).digest()) % L
-        if ((k * a_torsion + r_torsion) % 8 == 0) == holds:
+        if ((k * a_torsion + r_torsion) % 8 == 0) == holds and (not wanted or wanted(k)):
             break
     sig = big_r + little((r + k * a) % L + s_plus, 32)
     if sodium.sodium_version_string() == b"1.0.18":  # later versions accept more
         assert (sodium.crypto_sign_verify_detached(sig, msg, c_uint64(len(msg)), pk) == 0) == ok
     return {"pk": pk, "msg": msg, "sig": sig, "ok": int(ok)}
+
+
+def has_huge_quotient(k):
+    """Whether Euclid's algorithm on 8 L and k meets a quotient of 17 bits in its first half."""
+    longer, shorter = 8 * L, k
+    while shorter >> 130 and longer // shorter < 2**17:
+        longer, shorter = shorter, longer % shorter
+    return shorter >> 130 > 0
+
+
+def has_no_short_odd_multiple(k):
+    """Whether some even d gives a pair (d k mod 8 L, d) so short that every pair with an odd d has 133 bits or more."""
+    longer, shorter, d0, d1 = 8 * L, k, 0, 1
+    while shorter >> 122:
+        longer, shorter, d0, d1 = shorter, longer % shorter, d1, d0 + longer // shorter * d1
+    return d1 % 2 == 0 and d1 < 2**122
 
 
 def verifications():
@@ -187,6 +204,17 @@ def verifications():
     yield crafted(False, a, r, a_plus=off_the_curve)
     yield crafted(False, a, r, a_plus=P + next(y for y in range(2, 19) if decode(y)) - point(a, 0))
     yield crafted(False, a, r, r_plus=(point(r, 0) ^ 2**255) - point(r, 0))
+    yield crafted(False, a, r, r_plus=next(n for n in itertools.count() if decode(point(r, 0) + n) is None))
+    yield crafted(False, a, r, r_plus=P + next(y for y in range(2, 19) if decode(y)) - point(r, 0))
+
+    # A verifier may multiply the equation by some d that shortens k. It must not lose or gain a point of small order,
+    # nor fail where no good d is at hand.
+    for a_torsion, r_torsion, holds in itertools.product([1, 7], [0, 1, 2, 4], [True, False]):
+        yield crafted(holds, a, r, a_torsion=a_torsion, r_torsion=r_torsion, holds=holds)
+    for _ in range(6):
+        yield crafted(False, a, r, r_torsion=4, holds=False)
+    for wanted, holds in itertools.product([has_huge_quotient, has_no_short_odd_multiple], [True, False]):
+        yield crafted(holds, a, r, a_torsion=4, r_torsion=4, holds=holds, wanted=wanted)
 
 
 SETS = {"sha512": sha512s, "x25519": exchanges, "box": boxes, "ed25519": signatures, "ed25519_verify": verifications}

@@ -1,10 +1,11 @@
-"""Writes kernels/ed25519/neon-tables.qi. Run it as: PYTHONPATH=tools python3 -m tables.neon"""
+"""Writes kernels/ed25519/neon-*table*.qi. Run it as: PYTHONPATH=tools python3 -m tables.neon"""
 
 from pathlib import Path
 
 from tables.edwards import BASE, ORDER, D, P, Point, multiple, odd_multiples
 
 PATH = Path(__file__).parents[2] / "kernels" / "ed25519" / "neon-tables.qi"
+HALVES_PATH = PATH.with_name("neon-halves-table.qi")
 COMBS, TEETH, SPACING = 17, 5, 3
 ODD_MULTIPLES = 64
 
@@ -14,6 +15,9 @@ HEADER = """\
 # comb_start     x and y of (2^255 - 1) / 8 B
 # combs          entry 16 t + n is 2^(15 t) (8^4 +- 8^3 +- 8^2 +- 8 +- 1) / 2 B, with + where n has a 1 bit
 # odd_multiples  entry n is (2 n + 1) B
+"""
+HALVES_HEADER = """\
+# Written by tools/tables/neon.py, with entries as in neon-tables.qi. Entry 64 h + n is (2 n + 1) 2^(128 h) B.
 """
 
 
@@ -53,5 +57,11 @@ def text() -> str:
     return HEADER + "".join(listing(name, elements) for name, elements in tables().items())
 
 
+def halves_text() -> str:
+    points = [point for unit in (BASE, multiple(2**128, BASE)) for point in odd_multiples(unit, ODD_MULTIPLES)]
+    return HALVES_HEADER + listing("halves_multiples", [element for point in points for element in entry(point)])
+
+
 if __name__ == "__main__":
     PATH.write_text(text())
+    HALVES_PATH.write_text(halves_text())
