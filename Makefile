@@ -1,6 +1,7 @@
 # make               the libraries, in build/<arch>/; ARCH is amd64, arm, arm64 or generic (reference code only)
 # make setup         install what the tests and the benchmark need; PLATFORMS=1 adds what check-platforms needs
-# make check         every test; VECTORS=DIR adds a folder of reference vectors
+# make check         every test; VECTORS=DIR adds a folder or a file of reference vectors
+# make check-vectors only the reference vectors that VECTORS names
 # make check-platforms    Wine, Mach-O, bare metal, CMake and Meson
 # make soak          random tests, for about SECONDS seconds
 # make bench         cycle counts beside the peers

@@ -1,4 +1,4 @@
-# `make check` and `make soak`. This file builds the test programs, and test/run runs them.
+# `make check`, `make check-vectors` and `make soak`. This file builds the test programs, and test/run runs them.
 
 SECONDS := 60
 TESTS := $(OUT)/test/library
@@ -13,7 +13,7 @@ TEST_ARCHS = $(ARCH) $(CROSS_ARCHS)
 make_in = $(if $(filter $(ARCH),$1),$(MAKE),$(if $(filter arm,$1),$(MAKE_ARM),$(MAKE_ARM64)))
 
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
-$(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o $(TESTS)/vector_sthash.o
+$(TESTS)/vectors: $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/vector_*.c))
 $(TESTS)/threads: LDLIBS += -pthread
 $(TESTS)/soak: LDLIBS += -lsodium -pthread
 $(addprefix $(TESTS)/,vectors secrets threads residue residue_curves residue_slhdsa soak): %: %.o
@@ -32,8 +32,10 @@ $(TESTS)/soak.o: private CPPFLAGS += -isystem build/arm64-libsodium/usr/include
 $(TESTS)/soak: LDLIBS += -Lbuild/arm64-libsodium/usr/lib/aarch64-linux-gnu
 endif
 
-.PHONY: check soak test-programs checker-programs soak-program
+.PHONY: check check-vectors soak test-programs vector-program checker-programs soak-program
 test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(KERNEL_CHECKER)
+	@:
+vector-program: $(TESTS)/vectors
 	@:
 checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa soak \
 	$(if $(filter amd64,$(ARCH)),secrets))
@@ -45,14 +47,20 @@ $(CROSS_GOALS): arch = $(firstword $(subst -, ,$@))
 $(CROSS_GOALS):
 	+@$(if $(filter $(arch),$(CROSS_ARCHS)),$(call make_in,$(arch)) $(@:$(arch)-%=%),:)
 
-RUN_GOALS := check soak check-kernels run-kernels
+RUN_GOALS := check check-vectors soak check-kernels run-kernels
 $(RUN_GOALS): export QK_BUILD = $(BUILD)
 $(RUN_GOALS): export QK_PYTHON = $(PYTHON)
 $(RUN_GOALS): export QK_VERBOSE = $(filter 1,$(V))
 $(RUN_GOALS): export QK_JOBS = $(patsubst -j%,%,$(lastword $(filter -j%,$(MAKEFLAGS))))
 check soak: export QK_ARCHS = $(TEST_ARCHS)
-check: export QK_VECTORS = $(VECTORS)
+check check-vectors: export QK_VECTORS := $(value VECTORS)
+check check-vectors: export QK_LONG = $(filter 1,$(LONG))
 check: test-programs arm-test-programs arm64-test-programs
 	@test/run check $(PYTEST)
+VECTOR_ARCHS = $(if $(filter command line,$(origin ARCH)),$(ARCH),$(TEST_ARCHS))
+check-vectors: export QK_ARCHS = $(VECTOR_ARCHS)
+check-vectors:
+	+@$(foreach arch,$(VECTOR_ARCHS),$(call make_in,$(arch)) vector-program &&) :
+	@test/run vectors
 soak: soak-program arm-soak-program arm64-soak-program
 	@test/run soak '$(SECONDS)'

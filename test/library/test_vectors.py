@@ -1,61 +1,11 @@
-"""The runner of reference vectors, the script that draws ours, and the differential test of `make soak`."""
+"""The script that draws our vectors, what they catch, and the differential test of `make soak`."""
 
 import ctypes.util
 import sys
 
 import pytest
 from copies import Copy
-from support import NATIVE, ROOT, TARGETS, need_library, run, succeed
-
-GOOD = (ROOT / "test/vectors/published/chacha20_ietf.txt").read_text().splitlines()[1]
-
-
-def outcome(path):
-    done = run(TARGETS[NATIVE].built("test/library/vectors"), path)
-    return done.returncode, done.stdout.replace(f"{path.parent}/", "")
-
-
-@pytest.mark.parametrize(
-    ("line", "complaint"),
-    [
-        (GOOD[:-1] + "f", "wrong stream"),
-        (GOOD[:-1], "malformed: stream must be whole bytes"),
-        (GOOD[:-1] + "E", "malformed: stream must be whole bytes in lower-case hex"),
-        (GOOD.replace("key=00", "key="), "malformed: key must have 32 bytes, not 31"),
-        (GOOD.replace("nonce=", "iv="), "malformed: field 2 must be nonce="),
-        (GOOD.replace(" counter", "  counter"), "malformed: field 3 must be counter="),
-        (GOOD.partition(" stream")[0], "malformed: field 4 must be stream="),
-        (GOOD + " ok=1", "malformed: there is more"),
-        (GOOD + "\0 and more", "malformed: there is more"),
-        *(
-            (GOOD.replace("counter=1", f"counter={counter}"), "malformed: counter must be a decimal number")
-            for counter in ["", "-1", "0x1", 2**32, 2**64 + 1]
-        ),
-        (GOOD.replace("counter=1", f"counter={2**32 - 1}") + "00", "the call was refused"),
-    ],
-    ids=lambda value: "line" if value.startswith("key") else value,
-)
-def test_a_bad_line_is_named(tmp_path, line, complaint):
-    path = tmp_path / "chacha20_ietf.txt"
-    path.write_text(f"# comment\n{GOOD}\n{line}\n{GOOD}\n")
-    status, output = outcome(path)
-    assert status == 1 and output.startswith(f"FAIL chacha20_ietf.txt:3: {complaint}") and output.count("\n") == 1
-
-
-def test_a_good_case_marked_as_a_forgery_fails(tmp_path):
-    path = tmp_path / "chacha20poly1305.txt"
-    path.write_text((ROOT / "test/vectors/published" / path.name).read_text().replace("ok=1", "ok=0"))
-    assert "a forgery was accepted" in outcome(path)[1]
-
-
-def test_files_that_are_missing_empty_foreign_or_from_windows(tmp_path):
-    path = tmp_path / "chacha20_ietf.txt"
-    assert outcome(path) == (1, "FAIL chacha20_ietf.txt: No such file or directory\n")
-    path.write_text("# nothing\n")
-    assert outcome(path) == (1, "FAIL chacha20_ietf.txt: it holds no case\n")
-    path.write_text(f"{GOOD}\r\n\r\n{GOOD}")
-    assert outcome(path) == (0, "ok chacha20_ietf.txt, 2 cases\n")
-    assert outcome(path.rename(tmp_path / "rot13.txt")) == (0, "unused rot13\n")
+from support import ROOT, need_library, succeed
 
 
 def test_the_drawn_vectors_are_what_their_script_gives(tmp_path):

@@ -1,25 +1,5 @@
-/* The checks of the vector sets for SHA-512, X25519 and Ed25519. */
+/* The checks of the vector sets for X25519 and Ed25519. */
 #include "vector_sets.h"
-
-const char *check_sha512(const field *f, int unused)
-{
-    size_t len = (size_t)f[1].number;
-    uint8_t *m = zero_bytes(len), digest[64], in_pieces[64];
-    qk_sha512_state state;
-    (void)unused;
-    if (len > 0 && f[0].len == 0)
-        return "malformed: msg is empty, but length is not 0";
-    for (size_t i = 0; i < len; i++)
-        m[i] = f[0].bytes[i % f[0].len];
-    qk_sha512(digest, m, len);
-    if (!equal(digest, f[2].bytes, 64))
-        return "wrong digest";
-    qk_sha512_init(&state);
-    qk_sha512_update(&state, m, len / 3);
-    qk_sha512_update(&state, m + len / 3, len - len / 3);
-    qk_sha512_final(&state, in_pieces);
-    return equal(in_pieces, digest, 64) ? NULL : "wrong digest for the message in pieces";
-}
 
 const char *check_x25519(const field *f, int unused)
 {
@@ -65,6 +45,14 @@ const char *check_public_box(const field *f, int unused)
     if (!opened || !equal(out, m->bytes, m->len))
         return "it does not open";
     return equal(key, shared->bytes, 32) ? NULL : "wrong key";
+}
+
+const char *check_ed25519_keys(const field *f, int unused)
+{
+    uint8_t pub[32], secret[64];
+    (void)unused;
+    qk_ed25519_keypair(pub, secret, f[0].bytes);
+    return holds(&f[1], pub) && holds(&f[0], secret) && holds(&f[1], secret + 32) ? NULL : "wrong keys";
 }
 
 const char *check_ed25519(const field *f, int unused)

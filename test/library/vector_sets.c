@@ -1,12 +1,9 @@
 #include "vector_sets.h"
 
+#include <ctype.h>
+
 #include "families.h"
 #include "glue/core/kernels.h"
-
-static int holds(const field *expected, const uint8_t *bytes)
-{
-    return bytes != NULL && equal(expected->bytes, bytes, expected->len);
-}
 
 static const char *keystream(const stream *s, const field *key, const field *nonce, const field *counter,
                              const field *expected)
@@ -128,42 +125,16 @@ static const char *check_hashstream(const field *f, int ga)
     return NULL;
 }
 
-/* The message is msg, repeated to the length. A short one also goes through every lane of qk_sha256_many. */
-static const char *check_sha256(const field *f, int unused)
-{
-    size_t len = (size_t)f[1].number, count = len < 2000 ? 9 : 1;
-    uint8_t *m = zero_bytes(count * len), digests[9][32];
-    qk_sha256_state state;
-    (void)unused;
-    if (len > 0 && f[0].len == 0)
-        return "malformed: msg is empty, but length is not 0";
-    for (size_t i = 0; i < count * len; i++)
-        m[i] = f[0].bytes[i % len % f[0].len];
-    qk_sha256(digests[0], m, len);
-    if (!holds(&f[2], digests[0]))
-        return "wrong digest";
-    qk_sha256_init(&state);
-    qk_sha256_update(&state, m, len / 3);
-    qk_sha256_update(&state, m + len / 3, len - len / 3);
-    qk_sha256_final(&state, digests[1]);
-    if (!holds(&f[2], digests[1]))
-        return "wrong digest for the message in pieces";
-    memset(digests, 0, sizeof digests);
-    qk_sha256_many((uint8_t *)digests, m, len, count);
-    for (size_t i = 0; i < count; i++)
-        if (!holds(&f[2], digests[i]))
-            return "wrong digest among many";
-    return NULL;
-}
-
 #define KEY {"key", "32"}
 #define STREAM {"counter", "<=18446744073709551615"}, {"stream", ""}
+#define REPEATED {"msg", ""}, {"length", "<=1099511627776"}
 #define SEALED {"msg", ""}, {"ct", ""}, {"tag", "16"}, {"ok", "<=1"}
 #define SLHDSA_SIGNED {"sk", "64"}, {"ctx", ""}, {"rnd", ""}, {"msg", ""}, {"r", "16"}, {"sigsha256", "32"}
 #define SLHDSA_JUDGED {"pk", "32"}, {"ctx", ""}, {"msg", ""}, {"sig", ""}, {"ok", "<=1"}
 
 static const vector_set sets[] = {
     {"salsa20", check_rounds, SALSA20, {KEY, {"nonce", "8"}, {"rounds", "<=20"}, STREAM}},
+    {"salsa20_key128", NULL, 0, {{0}}},
     {"chacha", check_rounds, CHACHA20, {KEY, {"nonce", "8"}, {"rounds", "<=20"}, STREAM}},
     {"xsalsa20", check_stream, XSALSA20, {KEY, {"nonce", "24"}, STREAM}},
     {"xchacha20", check_stream, XCHACHA20, {KEY, {"nonce", "24"}, STREAM}},
@@ -171,12 +142,15 @@ static const vector_set sets[] = {
     {"hsalsa20", check_subkey, SALSA20, {KEY, {"in", "16"}, {"out", "32"}}},
     {"hchacha20", check_subkey, CHACHA20, {KEY, {"in", "16"}, {"out", "32"}}},
     {"poly1305", check_poly1305, 0, {KEY, {"msg", ""}, {"tag", "16"}}},
-    {"sha256", check_sha256, 0, {{"msg", ""}, {"length", "<=100000000"}, {"digest", "32"}}},
-    {"sha512", check_sha512, 0, {{"msg", ""}, {"length", "<=100000000"}, {"digest", "64"}}},
+    {"sha256", check_sha2, 32, {REPEATED, {"digest", "32"}}},
+    {"sha512", check_sha2, 64, {REPEATED, {"digest", "64"}}},
+    {"sha256_monte", check_sha2_monte, 32, {{"seed", ""}, {"length", "<=65536"}, {"digest", "32"}}},
+    {"sha512_monte", check_sha2_monte, 64, {{"seed", ""}, {"length", "<=65536"}, {"digest", "64"}}},
     {"x25519", check_x25519, 0, {{"scalar", "32"}, {"u", "32"}, {"out", "32"}, {"ok", "<=1"}}},
     {"x25519_iterated", check_x25519_iterated, 0, {{"rounds", "<=1000000"}, {"out", "32"}}},
     {"box", check_public_box, 0, {{"sk", "32"}, {"pk", "32"}, {"shared", ""}, {"nonce", "24"}, SEALED}},
     {"ed25519", check_ed25519, 0, {{"seed", "32"}, {"pk", "32"}, {"msg", ""}, {"sig", "64"}}},
+    {"ed25519_keygen", check_ed25519_keys, 0, {{"seed", "32"}, {"pk", "32"}}},
     {"ed25519_verify", check_ed25519_verify, 0, {{"pk", "32"}, {"msg", ""}, {"sig", "64"}, {"ok", "<=1"}}},
     {"slhdsa_128s_keygen", check_slhdsa_keys, 0, {{"seed", "48"}, {"pk", "32"}}},
     {"slhdsa_128s", check_slhdsa, 0, {SLHDSA_SIGNED}},
@@ -202,10 +176,21 @@ static const vector_set sets[] = {
      {{"key", ""}, {"nonce", "12"}, {"msg", ""}, {"hash", "16"}, {"out", ""}, {"nonce2", "12"}, {"out2", ""}}},
 };
 
+static int begins_with(const char *name, const char *start)
+{
+    for (;; name++, start++) {
+        name += strspn(name, "_- .");
+        start += strspn(start, "_");
+        if (*start == 0 || tolower((unsigned char)*name) != *start)
+            return *start == 0;
+    }
+}
+
 const vector_set *find_vector_set(const char *name)
 {
+    const vector_set *longest = NULL;
     EACH(vector_set, set, sets)
-        if (strcmp(set->name, name) == 0)
-            return set;
-    return NULL;
+        if (begins_with(name, set->name) && (longest == NULL || strlen(set->name) > strlen(longest->name)))
+            longest = set;
+    return longest;
 }

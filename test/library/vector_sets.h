@@ -18,20 +18,28 @@ typedef struct {
 } field_form;
 
 typedef struct {
-    const char *name; /* of the file, without ".txt" */
-    const char *(*check)(const field *fields, int variant); /* NULL, or what is wrong */
+    const char *name; /* with which a file's name begins */
+    const char *(*check)(const field *fields, int variant); /* gives NULL, or what is wrong; is NULL if we lack it */
     int variant;
     field_form forms[MOST_FIELDS];
 } vector_set;
 
+/* The longest that fits, in any case, and whatever stands between the words. */
 const vector_set *find_vector_set(const char *name);
 
-/* A check returns long_case for one that takes minutes, unless such cases were asked for. */
-extern int with_long_cases;
+static inline int holds(const field *expected, const uint8_t *bytes)
+{
+    return bytes != NULL && equal(expected->bytes, bytes, expected->len);
+}
+
+/* A check returns long_case for one that takes minutes, or seconds, unless such cases were asked for. */
+extern int with_long_cases, with_slow_cases, on_best_backend;
 extern const char long_case[];
 
 typedef const char *check_function(const field *fields, int variant);
-check_function check_sha512, check_x25519, check_x25519_iterated, check_public_box, check_ed25519, check_ed25519_verify;
+check_function check_sha2, check_sha2_monte;
+check_function check_x25519, check_x25519_iterated, check_public_box;
+check_function check_ed25519_keys, check_ed25519, check_ed25519_verify;
 check_function check_slhdsa_keys, check_slhdsa, check_slhdsa_verify;
 check_function check_cshake, check_kmac, check_sthash;
 

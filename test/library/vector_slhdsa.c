@@ -2,8 +2,8 @@
 #include "slhdsa_sets.h"
 #include "vector_sets.h"
 
-/* Signing takes up to two million hashes. Without long cases, a run makes only its first few keys and signatures,
- * and none of 128s where it is likely to be emulated. */
+/* Signing takes up to two million hashes. Without slow cases, a run makes only its first few keys and signatures,
+ * and none of 128s where it is likely to be emulated. With them, only the best back end makes every signature. */
 static int too_slow(int variant, unsigned made[2])
 {
 #ifdef __x86_64__
@@ -11,14 +11,14 @@ static int too_slow(int variant, unsigned made[2])
 #else
     static const unsigned allowance[2] = {0, 4};
 #endif
-    return !with_long_cases && made[variant]++ >= allowance[variant];
+    return !(with_slow_cases && on_best_backend) && made[variant]++ >= allowance[variant];
 }
 
 const char *check_slhdsa_keys(const field *f, int variant)
 {
     static unsigned made[2];
     uint8_t pub[32], secret[64];
-    if (too_slow(variant, made))
+    if (!with_slow_cases && too_slow(variant, made))
         return long_case;
     slhdsa_sets[variant].keypair(pub, secret, f[0].bytes);
     if (!equal(pub, f[1].bytes, 32) || !equal(secret, f[0].bytes, 32) || !equal(secret + 32, pub, 32))
