@@ -87,7 +87,7 @@ def test_the_kit_prints_estimates_beside_the_model(kit):
 
 
 def test_the_64_bit_kit_runs(build):
-    native.make(build, "board-kit", "ARCH=arm64")
+    native.make(build, "board-kit", "ARCH=arm64", "MODELLED=manual")
     command = ["qemu-aarch64", native.PROJECT / build / "arm64/qkern-bench"]
     outcome = native.run(command, ["--quiet", "-s0", "-l64", "sha256"])
     assert outcome.arch == "arm64" and outcome.emulated and outcome.series and not outcome.rejected

@@ -123,7 +123,7 @@ $(BENCH_OUT)/bare: $(BENCH_PROGRAM)
 
 ifneq ($(filter arm arm64,$(ARCH)),)
 # The kit's modelled figures: `manual` takes those of docs/figures/, `model` makes them afresh, `none` leaves them out.
-MODELLED ?= manual
+MODELLED ?= $(if $(BENCH_CROSS),model,manual)
 $(OUT)/qkern-bench: $(BENCH_OUT)/modelled.inc
 $(BENCH_OUT)/modelled.inc: $(if $(filter model,$(MODELLED)),$(BENCH_OUT)/bare $(BENCH_OUT)/peers) FORCE
 	@mkdir -p $(@D)

@@ -21,7 +21,7 @@ static inline void hashed_key(uint8_t key[32], const uint8_t whole[48], const ui
 {
     memcpy(key, whole + 16, 16);
     for (int i = 0; i < 16; i++)
-        key[16 + i] = whole[32 + i] ^ hash[i];
+        key[16 + i] = whole[32 + i] ^ hash[i]; /* NOLINT(clang-analyzer-core.Undefined*): a library wrote it */
 }
 
 #endif

@@ -37,6 +37,7 @@ size_t implementations_find(struct implementation list[MOST_IMPLEMENTATIONS], bo
     struct job job;
     size_t count = 0;
 
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers is meant */
     for (const char *level; count < MOST_IMPLEMENTATIONS - COUNT(peers) && (level = qk_level(count)) != NULL;)
         list[count++] = (struct implementation){level, QK_VERSION, NULL};
     job_prepare(&job, 0, 0, true);

@@ -34,7 +34,8 @@ static void print_race(const struct race *race, const struct model *model)
     for (size_t i = 0; i < race->runner_count; i++) {
         const char *const name = race->runners[i].implementation->name;
         const struct figure figure = race->runners[i].figure;
-        const unsigned long modelled = modelled_cycles(race->offset ? NULL : model, race->primitive->name, name, race->len);
+        const unsigned long modelled =
+            race->offset ? 0 : modelled_cycles(model, race->primitive->name, name, race->len);
 
         if (i == 0)
             printf("%-22s %7zu%c", race->primitive->name, race->len, race->offset ? 'u' : ' ');
