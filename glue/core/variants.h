@@ -22,47 +22,56 @@
 /* ChaCha and Salsa20. */
 
 #define VARIANTS_qk_chacha_xor(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, scalar, QK_SCALAR_BLOCK, 1, ONE_BLOCK) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_chacha_packet(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS)
 
 #define VARIANTS_qk_chacha_subkey(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, scalar, QK_SCALAR_BLOCK, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_salsa_xor(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, scalar, QK_SCALAR_BLOCK, 1, ONE_BLOCK) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_salsa_packet(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS)
 
 #define VARIANTS_qk_salsa_subkey(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 /* Poly1305. */
 
 #define VARIANTS_qk_poly1305_mac(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_poly1305_aead(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)
 
 #define VARIANTS_qk_poly1305_expand(V, f, a) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS) \
     V(f, a, AMD64, avx2, QK_AVX2, 1, ALWAYS)

@@ -39,7 +39,8 @@ def test_gdb_walks_from_inside_each_kernel_to_main(target, tmp_path):
     assert not unseen, f"gdb never stopped in {sorted(unseen)}"
 
 
-@pytest.mark.parametrize("abi", ["hard", "softfp"] * ("arm" in SELECTED_TARGETS))
+@pytest.mark.only_for("arm")
+@pytest.mark.parametrize("abi", ["hard", "softfp"])
 def test_arm_and_thumb_callers_of_each_float_abi(abi, tmp_path):
     """The table holds the calls, so it is compiled for each instruction set."""
     if abi == "hard":

@@ -19,10 +19,9 @@ def test_traces_are_equal_and_reach_every_instruction(file, tmp_path):
         pytest.fail("\n".join([f"{len(report)} of {len(file.instructions)} instructions never ran:", *report]), False)
 
 
-@pytest.mark.parametrize("target", ["amd64"])
-def test_valgrind_sees_no_use_of_a_secret_in_a_kernel(target, tmp_path):
-    if not files_of(target):
-        pytest.skip("no kernel of this target was chosen")
+@pytest.mark.only_for("amd64")
+def test_valgrind_sees_no_use_of_a_secret_in_a_kernel(tmp_path):
+    target = "amd64"
     need("valgrind")
     program = Checker.of_project(target).link(tmp_path, options=["-Wl,--strip-debug"])
     native = verdicts(run(program, "--quick", "calls"))

@@ -70,6 +70,9 @@ def test_make_rebuilds_what_changed_and_writes_only_under_build(tmp_path):
 
 def test_make_check_counts_failures_crashes_and_skips(tmp_path):
     copy = Copy(tmp_path, ARCH="generic", CFLAGS="-O0", ARM_CC="no-cc", ARM64_CC="no-cc", PYTHON=sys.executable)
+    for path in tmp_path.glob("test/vectors/*/*.txt"):
+        if path.stem != "poly1305":
+            path.unlink()
     tests = "import pytest\ndef test_good(): pass\ndef test_tool(): pytest.skip('there is no abacus')\n"
     (tmp_path / "test/test_few.py").write_text(tests)
     check = ["make", "-s", *copy.variables, "check", "PYTEST=test/test_few.py -n0 -ra"]
