@@ -14,6 +14,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* To drop the result of a check draws a warning, unless it is cast to void. GCC's own attribute would ignore that. */
+#ifndef QK_VERDICT
+#if defined __clang__
+#define QK_VERDICT __attribute__ ((__warn_unused_result__))
+#elif defined __GNUC__ && __GNUC__ >= 11 && (!defined __cplusplus || __cplusplus >= 201103L)
+#define QK_VERDICT __extension__ [[__nodiscard__]]
+#else
+#define QK_VERDICT
+#endif
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -45,12 +56,14 @@ int hs_decrypt(hs_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint
 /* A MAC: the first taglen bytes of H(m, nonce). Take 16; fewer than 8 are refused. A cut tag is a valid shorter tag,
  * so the verifier must fix taglen itself. A nonce may repeat. */
 int hs_mac(hs_ctx *ctx, uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
+QK_VERDICT
 int hs_mac_verify(hs_ctx *ctx, const uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
 
 /* Authenticated encryption of up to 2^38 - 64 bytes, where a repeated nonce shows only whether ad and m repeated too.
  * A failed hs_siv_open puts the ciphertext back if m is c, and otherwise zeroes m. */
 int hs_siv_seal(hs_ctx *ctx, uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                 const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+QK_VERDICT
 int hs_siv_open(hs_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                 const uint8_t *ad, size_t adlen, const uint8_t *nonce);
 
@@ -99,10 +112,12 @@ const uint8_t *hsga_last_nonce(const hsga_ctx *ctx);
 int hsga_encrypt(hsga_ctx *ctx, uint8_t *c, const uint8_t *m, size_t len, const uint8_t *nonce);
 int hsga_decrypt(hsga_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t *nonce);
 int hsga_mac(hsga_ctx *ctx, uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
+QK_VERDICT
 int hsga_mac_verify(hsga_ctx *ctx, const uint8_t *tag, size_t taglen, const uint8_t *m, size_t len,
                     const uint8_t *nonce);
 int hsga_siv_seal(hsga_ctx *ctx, uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                   const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+QK_VERDICT
 int hsga_siv_open(hsga_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                   const uint8_t *ad, size_t adlen, const uint8_t *nonce);
 int hsga_random(hsga_ctx *ctx, uint8_t *out, size_t len);

@@ -18,6 +18,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* To drop the result of a check draws a warning, unless it is cast to void. GCC's own attribute would ignore that. */
+#ifndef QK_VERDICT
+#if defined __clang__
+#define QK_VERDICT __attribute__ ((__warn_unused_result__))
+#elif defined __GNUC__ && __GNUC__ >= 11 && (!defined __cplusplus || __cplusplus >= 201103L)
+#define QK_VERDICT __extension__ [[__nodiscard__]]
+#else
+#define QK_VERDICT
+#endif
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -34,6 +45,7 @@ const char *qk_features(void);
 void qk_wipe(void *p, size_t len);
 
 /* 0 if the len bytes at a and b are equal, otherwise -1, in a time that depends on len alone. */
+QK_VERDICT
 int qk_verify(const uint8_t *a, const uint8_t *b, size_t len);
 
 /* Stream ciphers: out = in XOR keystream, from the 64-byte block number `counter` on. They give no integrity.
@@ -61,6 +73,7 @@ int qk_chacha20_ietf_xor(uint8_t *out, const uint8_t *in, size_t len,
 
 /* Poly1305. A key authenticates one message only: two tags under it allow forgeries. */
 void qk_poly1305(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
+QK_VERDICT
 int qk_poly1305_verify(const uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
 
 /* 1024 secret bytes, which may be copied within a process. The members are private. */
@@ -82,6 +95,7 @@ void qk_poly1305_final(qk_poly1305_state *state, uint8_t tag[16]);
  * A nonce must not repeat under a key, and may be random. */
 int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                  const uint8_t nonce[24], const uint8_t key[32]);
+QK_VERDICT
 int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                       const uint8_t nonce[24], const uint8_t key[32]);
 
@@ -89,12 +103,14 @@ int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t ta
  * A nonce must not repeat under a key: count. A message of more than 2^38 - 64 bytes is refused. */
 int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
+QK_VERDICT
 int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
 
 /* The same, with a nonce that is long enough to be random. */
 int qk_xchacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                                  const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32]);
+QK_VERDICT
 int qk_xchacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                                  const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32]);
 
@@ -138,14 +154,17 @@ void qk_sha512_final(qk_sha512_state *state, uint8_t out[64]);
  * qk_x25519 fails, with `shared` all zero, if the peer's point has small order. Hash `shared` before it keys anything.
  * In these two, qk_box_key and Ed25519, an output may overlap any input. */
 void qk_x25519_base(uint8_t pub[32], const uint8_t secret[32]);
+QK_VERDICT
 int qk_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
 
 /* n exchanges, eight at once where the CPU can. Each array has 32 bytes for each. All are computed, and the call fails
  * if any result is all zero. `shared` may be `secrets` or `peers`. Any other overlap with it is refused, and so is a
  * total that size_t cannot hold. */
+QK_VERDICT
 int qk_x25519_many(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers, size_t n);
 
 /* NaCl's box is qk_secretbox under this key, which both sides get. It is refused where qk_x25519 fails. */
+QK_VERDICT
 int qk_box_key(uint8_t key[32], const uint8_t secret[32], const uint8_t peer[32]);
 
 /* The Ed25519 signatures of RFC 8032. A seed is 32 random bytes, and `secret` is the seed, then the public key.
@@ -155,6 +174,7 @@ void qk_ed25519_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[
 void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t secret[64]);
 
 /* Accepts what libsodium 1.0.18 accepts. Its time depends on all of its inputs, the message included. */
+QK_VERDICT
 int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t pub[32]);
 
 /* The hash-based signatures SLH-DSA-SHA2-128s (small) and -128f (fast to make) of FIPS 205. A seed is 48 random bytes.
@@ -172,8 +192,10 @@ int qk_slhdsa128f_sign(uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_
                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
 
 /* The caller checks that a signature has the set's length. The time depends on all inputs. */
+QK_VERDICT
 int qk_slhdsa128s_verify(const uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+QK_VERDICT
 int qk_slhdsa128f_verify(const uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
 

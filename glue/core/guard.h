@@ -14,7 +14,8 @@
 #define OPAQUE(variable) ((void)0)
 #endif
 
-/* Marks a value that comes from secrets and is meant to be public. The constant-time test defines it. */
+/* Marks a value that comes from secrets and is meant to be public. The constant-time test defines it, and so do
+ * the folders for SUPERCOP. */
 #ifndef DECLASSIFY
 #define DECLASSIFY(variable) ((void)0)
 #endif

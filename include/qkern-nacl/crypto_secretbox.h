@@ -1,1 +1,17 @@
-#include "qkern_nacl.h"
+/* NaCl's crypto_secretbox, as names for its default primitive. */
+#ifndef QKERN_CRYPTO_SECRETBOX_H
+#define QKERN_CRYPTO_SECRETBOX_H
+
+#include "crypto_secretbox_xsalsa20poly1305.h"
+
+#define crypto_secretbox crypto_secretbox_xsalsa20poly1305
+#define crypto_secretbox_open crypto_secretbox_xsalsa20poly1305_open
+#define crypto_secretbox_KEYBYTES crypto_secretbox_xsalsa20poly1305_KEYBYTES
+#define crypto_secretbox_NONCEBYTES crypto_secretbox_xsalsa20poly1305_NONCEBYTES
+#define crypto_secretbox_ZEROBYTES crypto_secretbox_xsalsa20poly1305_ZEROBYTES
+#define crypto_secretbox_BOXZEROBYTES crypto_secretbox_xsalsa20poly1305_BOXZEROBYTES
+#define crypto_secretbox_PRIMITIVE "xsalsa20poly1305"
+#define crypto_secretbox_IMPLEMENTATION "crypto_secretbox/xsalsa20poly1305/qkern"
+#define crypto_secretbox_VERSION "-"
+
+#endif

@@ -9,6 +9,8 @@ from compat_builds import HERE, WARNINGS, expected, families, libraries
 from support import BUILD, NATIVE, ROOT, TARGETS, need, succeed
 
 SOURCES = [HERE / "on_qkern.c", HERE / "exercise.c"]
+HEADERS = {path.stem: path for path in ROOT.glob("include/qkern-nacl/*.h")}
+INTEGERS = {f"crypto_{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 
 
 def manual_program():
@@ -52,10 +54,33 @@ def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
     target = TARGETS[NATIVE]
     layer, library = libraries(target)
     names = set(re.findall(r"EXERCISE_\w+\((\w+)\)", (HERE / "nacl_families.h").read_text()))
-    assert {path.stem for path in ROOT.glob("include/qkern-nacl/*.h")} == names | {"qkern_nacl", "randombytes"}
-    declared = re.findall(r"^int (\w+)\(", (ROOT / "include/qkern-nacl/qkern_nacl.h").read_text(), re.M)
+    assert set(HEADERS) == names | INTEGERS | {"qkern_nacl", "qkern_verdict", "randombytes"}
+    declared = re.findall(r"^int (\w+)\(", "".join(path.read_text() for path in HEADERS.values()), re.M)
     assert sorted(re.findall(r" [A-TV-Z] (\w+)", succeed("nm", layer))) == sorted(declared)
     assert not re.search("qk_nacl|randombytes", succeed("nm", library))
+
+
+def names_from(header, *options):
+    text = succeed("cc", "-E", "-P", "-dD", *options, HEADERS[header])
+    return set(re.findall(r"\b(?:crypto|qk_nacl|random)\w+", text))
+
+
+def test_a_header_brings_in_every_family_unless_strict():
+    everything = names_from("qkern_nacl")
+    assert names_from("qkern_nacl", "-DQK_NACL_STRICT") == everything
+    for header in set(HEADERS) - INTEGERS - {"qkern_nacl", "qkern_verdict"}:
+        assert names_from(header) == everything, header
+        own = names_from(header, "-DQK_NACL_STRICT")
+        assert header in own and all(name.startswith((header, "qk_nacl_")) for name in own), header
+        assert {name.split("_")[2] for name in own if name.startswith("qk_")} <= set(header.split("_")), header
+
+
+def test_the_integer_headers(tmp_path):
+    for name in INTEGERS:
+        width, is_signed = re.search(r"\d+", name)[0], int("uint" not in name)
+        check = f'_Static_assert(8 * sizeof({name}) == {width} && (({name})-1 < 0) == {is_signed}, "");'
+        (tmp_path / f"{name}.c").write_text(f'#include "{HEADERS[name]}"\n{check}\n')
+    succeed("cc", "-fsyntax-only", *tmp_path.iterdir())
 
 
 def test_the_program_in_the_manual_runs_as_c_and_as_cpp(tmp_path):

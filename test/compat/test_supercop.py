@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from compat_builds import HERE, WARNINGS, expected, families
-from support import ROOT, TARGETS, need, need_cpu, succeed
+from support import ROOT, TARGETS, fail, need, need_cpu, succeed
 
 OUT, IN, LEN = "unsigned char *", "const unsigned char *", "unsigned long long"
 CIPHER = [OUT, IN, LEN, IN, IN]
@@ -32,6 +32,7 @@ IN_LIBSODIUM = {"crypto_aead_chacha20poly1305": "crypto_aead_chacha20poly1305_ie
 MAIN = """#include "exercise.h"
 {declarations}
 void randombytes(unsigned char *out, unsigned long long len) {{ draw(out, len); }}
+void crypto_declassify(void *value, unsigned long long len) {{ (void)value, (void)len; }}
 int main(void) {{ strict = 1; {calls} return 0; }}
 """
 
@@ -57,6 +58,7 @@ def compile_folder(target, folder, work):
     work.mkdir()
     (work / f"{operation}.h").write_text(declarations + aliases)
     (work / "randombytes.h").write_text(f"void randombytes({OUT}, {LEN});\n")
+    (work / "crypto_declassify.h").write_text(f"void crypto_declassify(void *, {LEN});\n")
     succeed(*target.cc, "-O2", "-fwrapv", "-fPIC", *WARNINGS, "-I.", "-c", *folder.glob("*.[cs]"), cwd=work)
     symbols = re.findall(r" [A-TV-Z] (\w+)", succeed("nm", *work.glob("*.o")))
     assert symbols and all(symbol.startswith(name) for symbol in symbols)
@@ -88,6 +90,39 @@ def test_each_folder_compiles_alone_and_gives_what_libsodium_gives(tree, tmp_pat
     for family, lines in found.items():
         primitive = family.removesuffix(f"_qkern_{variant}")
         assert lines == expected()[IN_LIBSODIUM.get(primitive, primitive)], family
+
+
+TIMECOP = """#include <valgrind/memcheck.h>
+#include "{operation}.h"
+void randombytes(unsigned char *out, unsigned long long len) {{ (void)out, (void)len; }}
+void crypto_declassify(void *p, unsigned long long len) {{ VALGRIND_MAKE_MEM_DEFINED(p, len * DECLASSIFIES); }}
+int main(void)
+{{
+    unsigned char m[99] = {{0}}, c[99] = {{0}}, n[32] = {{9}}, k[32] = {{0}};
+    unsigned long long len;
+    VALGRIND_MAKE_MEM_UNDEFINED(k, sizeof k);
+    return {operation}{call} == 0;
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("operation", "call"),
+    [
+        ("crypto_aead", "_decrypt(m, &len, 0, c, 99, 0, 0, n, k)"),
+        ("crypto_secretbox", "_open(m, c, 99, n, k)"),
+        ("crypto_box", "_open(m, c, 99, n, n, k)"),
+    ],
+)
+def test_a_verdict_is_declassified_as_timecop_wants(tree, tmp_path, operation, call):
+    need("valgrind")
+    need_cpu("avx2", "bmi2")
+    work = tmp_path / "work"
+    compile_folder(TARGETS["amd64"], next(tree.glob(f"{operation}/*/qkern-avx2")), work)
+    (work / "main.c").write_text(TIMECOP.format(operation=operation, call=call))
+    for declassifies, outcome in ((1, succeed), (0, fail)):
+        succeed("cc", f"-DDECLASSIFIES={declassifies}", "main.c", *work.glob("*.o"), cwd=work)
+        outcome("valgrind", "-q", "--error-exitcode=9", "./a.out", cwd=work)
 
 
 def test_the_manual_lists_every_primitive(tree):

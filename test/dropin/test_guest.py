@@ -39,6 +39,23 @@ def test_arm_kernels_raise_no_build_attribute_and_need_no_other_library(tmp_path
     assert succeed(ARM.tool("nm"), "-u", "both.o", cwd=tmp_path) == ""
 
 
+@pytest.mark.parametrize("compiler", ["gcc -std=c99", "gcc -x c++ -std=c++11", "clang -std=c99", "clang -x c++"])
+def test_a_dropped_verdict_draws_a_warning_unless_it_is_cast_to_void(tmp_path, compiler):
+    need("g++", "clang")
+    text = "".join(path.read_text() for path in ROOT.glob("include/**/*.h"))
+    checks = re.findall(r"^int (\w*(?:verify|open|poly1305_decrypt|qk_x25519|box_key)\w*)\(([^)]*)\)", text, re.M)
+    assert len(checks) > 20
+    includes = "".join(f'#include "{name}.h"\n' for name in ("qkern", "hashstream", "qkern-nacl/qkern_nacl"))
+
+    def warnings(cast):
+        calls = "".join(f"{cast}{name}({'0, ' * parameters.count(',')}0);\n" for name, parameters in checks)
+        (tmp_path / "main.c").write_text(f"{includes}void f(void) {{\n{calls}}}\n")
+        options = ["-Wall", "-Wextra", "-pedantic", "-Wno-nonnull", f"-I{ROOT}/include", "-c"]
+        return succeed(*compiler.split(), *options, "main.c", cwd=tmp_path)
+
+    assert warnings("(void)") == "" and warnings("").count("-Wunused-result") == len(checks)
+
+
 def backtraces(folder, files):
     names = [name for path in files for name in re.findall(r"\.globl (\w+)", path.read_text())]
     calls = "-DKERNELS=" + "".join(f"CHECK({name})" for name in names)

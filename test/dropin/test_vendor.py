@@ -37,7 +37,7 @@ def vendor(tmp_path, monkeypatch, capsys):
 
 
 def test_every_public_function_belongs_to_one_part():
-    public = declared(*ROOT.glob("include/*.h"), ROOT / "include/qkern-nacl/qkern_nacl.h") - {"randombytes"}
+    public = declared(*ROOT.glob("include/**/*.h")) - {"randombytes"}
     owners = {name: sum(bool(re.fullmatch(part.pattern, name)) for part in parts.PARTS) for name in public}
     assert {name for name in public if owners[name] != 1} == set(parts.IN_EVERY_COPY)
     assert set(parts.public_functions()) == public
@@ -68,7 +68,7 @@ def test_all_parts_pass_their_self_test_and_each_gets_what_a_linker_takes(tmp_pa
     for part in PARTS:
         assert vendor(part, arch=arch, into=part)[0] == 0
         public = declared(*tmp_path.glob(f"{part}/my_qkern.h"), *tmp_path.glob(f"{part}/my_hashstream.h"))
-        public |= declared(*tmp_path.glob(f"{part}/my_qkern_nacl.h"))
+        public |= declared(*tmp_path.glob(f"{part}/my_crypto_*.h"))
         linked = {home[symbol] for symbol in public - {"my_selftest", "randombytes"}}
         while more := {home[symbol] for name in linked for symbol in uses[name] if symbol in home} - linked:
             linked |= more

@@ -11,6 +11,14 @@ from .. import PROJECT, linkage, variants, version
 from ..preprocessor import INCLUDE, included
 
 NACL_HEADER = "qkern-nacl/qkern_nacl.h"
+GUARD_H = PROJECT / "glue/core/guard.h"
+DECLASSIFY = """#include <crypto_declassify.h>
+#define DECLASSIFY(variable) crypto_declassify(&(variable), sizeof(variable))
+"""
+NOTES = {
+    "crypto_aead/chacha20poly1305/README": "SUPERCOP has no crypto_aead/chacha20poly1305, so these folders would add a "
+    "new primitive,\nwith no reference implementation or checksums to compare with. It is the AEAD of RFC 8439.\n"
+}
 
 
 class Target(NamedTuple):
@@ -104,7 +112,9 @@ class Folder:
         replaced = {f"{row.function}_ref" for row in rows if row.when == "ALWAYS"}
         sources = linkage.sources_for(primitive.calls(target), [build], replaced)
         paths = linkage.with_includes([primitive.wrapper, *sources])
-        texts = {path: path.read_text() for path in paths - {primitive.wrapper, PROJECT / "include" / NACL_HEADER}}
+        texts = {path: path.read_text() for path in paths - {primitive.wrapper} if path.parent.name != "qkern-nacl"}
+        if GUARD_H in texts:
+            texts[GUARD_H] = texts[GUARD_H].replace("#define DECLASSIFY(variable) ((void)0)\n", DECLASSIFY)
         settings = f"#define QK_ASSUMED_FEATURES ({' | '.join(sorted(features))})\n"
         return texts | {variants.VARIANTS_H: build.table, linkage.TARGET_H: linkage.target_header(settings)}
 
@@ -133,6 +143,8 @@ def main() -> None:
         top.mkdir(parents=True)
         for folder in folders:
             folder.write(top)
+        for name, note in NOTES.items():
+            (top / name).write_text(note)
     except OSError as error:
         sys.exit(f"folders.py: {error.filename}: {error.strerror}")
     print(f"{len(folders)} implementation folders are in {top}")

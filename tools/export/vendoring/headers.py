@@ -9,7 +9,9 @@ from ..preprocessor import COMMENT
 from .parts import Part, part_of
 
 # A comment, a directive, a type or a prototype, with the rest of its last line; failing those, a line.
-ITEM = re.compile(r"(?:/\*.*?\*/|#(?:\\\n|[^\n])*|typedef [^;]*\{.*?\n\}|\w[^;{\n]*\([^;]*;)?[^\n]*\n", re.S)
+ITEM = re.compile(
+    r"(?:/\*.*?\*/|#(?:\\\n|[^\n])*|typedef [^;]*\{.*?\n\}|(?:QK_VERDICT\n)?\w[^;{\n]*\([^;]*;)?[^\n]*\n", re.S
+)
 
 
 def _owner(item: str) -> Part | None:

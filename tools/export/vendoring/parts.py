@@ -47,7 +47,7 @@ def part_of(name: str) -> Part | None:
 
 @cache
 def public_functions() -> list[str]:
-    text = "".join(header.read_text(encoding="utf-8") for header in HEADERS)
+    text = "".join(header.read_text(encoding="utf-8") for header in sorted(PROJECT.glob("include/**/*.h")))
     return re.findall(r"\b((?:qk|hs|hsga)_\w+)\(", COMMENT.sub("", text))
 
 
