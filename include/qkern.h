@@ -199,6 +199,24 @@ QK_VERDICT
 int qk_slhdsa128f_verify(const uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
 
+/* The hash-based signatures XMSS-SHA2_10_256, _16_256 and _20_256 of RFC 8391 and NIST SP 800-208. A key of height h has
+ * 2^h indices. AN INDEX THAT SIGNS TWICE GIVES THE KEY AWAY, and the library keeps no count: store the next index
+ * durably before a signature leaves the program. A call takes up to 32 KiB of stack. */
+#define QK_XMSS_BYTES(height) (2180 + 32 * (size_t)(height))
+#define QK_XMSS_TREE_BYTES(height) ((size_t)64 << (height))
+
+/* The seed is the secret key: 96 random bytes. The tree is public, the same on every machine, and needed for signing.
+ * Refuses a height other than 10, 16 or 20, and a public key that overlaps the tree. */
+int qk_xmss_keypair(uint8_t pub[68], uint8_t *tree, unsigned height, const uint8_t seed[96]);
+
+/* Refuses an index of 2^h or more, a public key that does not go with the tree's root and the seed's last third, and a
+ * signature that overlaps the tree; it may overlap any other input. The time depends on a hash that verifiers see too. */
+int qk_xmss_sign(uint8_t *sig, const uint8_t *m, size_t len, uint32_t index,
+                 const uint8_t *tree, const uint8_t pub[68], const uint8_t seed[96]);
+
+/* The public key gives the height. The time depends on all inputs. */
+int qk_xmss_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len, const uint8_t pub[68]);
+
 /* STHash, a keyed hash for long messages, as version 0.2.16 of the Rust crate `sthash` computes it.
  * A key is 2048 secret bytes, which any number of threads may use at once. The members are private. */
 typedef struct {

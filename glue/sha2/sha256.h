@@ -11,7 +11,7 @@ enum { QK_SHA256_MOST_LANES = (0 VARIANTS_qk_sha256_compress(OR_LANES, , )) >= 3
 
 typedef struct {
     uint32_t address[6]; /* words 0 to 5 of the block. The high half of word 5 counts steps; the low half is ignored */
-    uint32_t tag[2];     /* the caller's: kept as it is */
+    uint32_t unused[2];  /* kept as they are */
     uint32_t value[4];
 } qk_sha256_chain;
 

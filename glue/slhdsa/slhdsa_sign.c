@@ -2,11 +2,13 @@
  * signature is what a signer picks up on the way. Branches follow the message's digest and the trees' roots, which
  * every verifier computes too. */
 #include "glue/core/guard.h"
+#include "glue/hashsig/winternitz.h"
 #include "slhdsa.h"
-#include "winternitz.h"
 
 enum {
     STACK_USED = 28 * 1024,
+    MOST_HEIGHT = 9,
+    MOST_FORS_HEIGHT = 12,
     ALL_CHAINS = KEYS_AT_ONCE * CHAINS,
     PADDED_CHAINS = (ALL_CHAINS + QK_SHA256_MOST_LANES - 1) & -QK_SHA256_MOST_LANES,
 };
@@ -20,7 +22,11 @@ typedef struct {
     uint8_t digits[CHAINS];  /* what a Winternitz key signs */
     uint8_t *sig;            /* NULL if only the root is wanted. Each tree gets `values` nodes, then a path */
     size_t values;
+    uint32_t batch;
+    slh_node *children; /* two batches for each height */
 } forest;
+
+typedef slh_node tree_node;
 
 static uint8_t *part_of_signature(const forest *f, size_t tree, size_t node)
 {
@@ -123,20 +129,39 @@ OWN_FRAME void join_children(slh_node *out, const forest *f, const slh_node *chi
     qk_slh_hash(out, &f->at, addresses, children, 2, count);
 }
 
-/* Computes at most a batch of nodes of height z. No tree has fewer leaves than that, so those come in full batches. */
-static void grow(slh_node *out, const forest *f, unsigned z, uint32_t first, uint32_t count) /* NOLINT(*-recursion) */
+static void grow_leaves(slh_node *out, const forest *f, uint32_t first)
 {
-    if (z > 0) {
-        uint32_t batch = f->purpose == FORS_NODE ? BATCH : KEYS_AT_ONCE;
-        slh_node children[2 * batch]; /* trees of keys need their stack for the chains */
-        for (uint32_t i = 0; i < 2 * count; i += batch)
-            grow(children + i, f, z - 1, 2 * first + i, (uint32_t)at_most(batch, 2 * count - i));
-        join_children(out, f, children, z, first, count);
-    } else if (f->purpose == FORS_NODE) {
+    if (f->purpose == FORS_NODE)
         grow_fors_leaves(out, f, first);
-    } else {
+    else
         grow_winternitz_leaves(out, f, first);
-    }
+}
+
+static slh_node *room_for_children(const forest *f, unsigned z, uint32_t first)
+{
+    (void)first;
+    return f->children + (size_t)2 * f->batch * (z - 1);
+}
+
+#include "glue/hashsig/merkle_grow.h"
+
+/* These two have frames of their own, as FORS needs the stack for wide batches and a tree of keys for its chains. */
+OWN_FRAME void grow_fors_key(slh_node *key, forest f, uint32_t trees)
+{
+    slh_node children[MOST_FORS_HEIGHT * 2 * BATCH], roots[MOST_FORS_TREES];
+    f.batch = BATCH;
+    f.children = children;
+    for (uint32_t i = 0; i < trees; i += BATCH)
+        grow(roots + i, &f, f.height, i, (uint32_t)at_most(BATCH, trees - i));
+    qk_slh_join_roots(key, &f.at, roots, trees);
+}
+
+OWN_FRAME void grow_root(slh_node *root, forest f)
+{
+    slh_node children[MOST_HEIGHT * 2 * KEYS_AT_ONCE];
+    f.batch = KEYS_AT_ONCE;
+    f.children = children;
+    grow(root, &f, f.height, 0, 1);
 }
 
 OWN_FRAME void make_keys(const slh_parameters *set, uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48])
@@ -147,7 +172,7 @@ OWN_FRAME void make_keys(const slh_parameters *set, uint8_t pub[32], uint8_t sec
     memcpy(key, seed, 48);
     slh_load(top.secret_seed.words, key);
     qk_slh_seed(&top.at, key + 32);
-    grow(&root, &top, top.height, 0, 1);
+    grow_root(&root, top);
     slh_store(key + 48, root.words);
     memcpy(secret, key, 64);
     memcpy(pub, key + 32, 32);
@@ -182,7 +207,7 @@ OWN_FRAME void make_signature(const slh_parameters *set, uint8_t *sig, const slh
     const uint8_t *pub = secret + 32;
     uint8_t r[32];
     uint32_t fors_leaves[MOST_FORS_TREES];
-    slh_node roots[MOST_FORS_TREES], root;
+    slh_node root;
     forest f = {.purpose = FORS_NODE, .height = set->fors_height, .signers = fors_leaves, .values = 1};
     slh_load(f.secret_seed.words, secret);
     qk_slh_seed(&f.at, pub);
@@ -192,9 +217,7 @@ OWN_FRAME void make_signature(const slh_parameters *set, uint8_t *sig, const slh
     /* All inputs have been read. */
     memcpy(sig, r, NODE_BYTES);
     f.sig = sig + NODE_BYTES;
-    for (uint32_t i = 0; i < set->fors_trees; i += BATCH)
-        grow(roots + i, &f, f.height, i, (uint32_t)at_most(BATCH, set->fors_trees - i));
-    qk_slh_join_roots(&root, &f.at, roots, set->fors_trees);
+    grow_fors_key(&root, f, set->fors_trees);
     f.sig += set->fors_trees * slh_fors_tree_bytes(set);
 
     f.purpose = TREE_NODE;
@@ -204,7 +227,7 @@ OWN_FRAME void make_signature(const slh_parameters *set, uint8_t *sig, const slh
     for (; f.at.layer < set->layers; slh_ascend(&f.at, set), f.sig += slh_layer_bytes(set)) {
         DECLASSIFY(root);
         winternitz_digits(f.digits, root.words, 4);
-        grow(&root, &f, f.height, 0, 1);
+        grow_root(&root, f);
     }
 }
 

@@ -1,23 +1,31 @@
 /* SLH-DSA verification: from the signature's values up to the root. Everything here is public. */
+#include "glue/hashsig/winternitz.h"
 #include "slhdsa.h"
-#include "winternitz.h"
 
-/* Takes nodes[i], which is leaf leaves[i], to its root along the path at paths + i * stride, for count <= BATCH. */
-static void climb(slh_node *nodes, const slh_place *at, slh_purpose purpose, const uint32_t *leaves, unsigned height,
-                  const uint8_t *paths, size_t stride, size_t count)
+enum { MOST_PATHS = BATCH };
+typedef slh_node tree_node;
+
+typedef struct {
+    const slh_place *at;
+    slh_purpose purpose;
+    uint32_t owner; /* the leaf that FORS trees hang from, or 0 */
+} climber;
+
+static void load_node(slh_node *node, const uint8_t *bytes)
 {
-    uint32_t addresses[BATCH][6], owner = purpose == FORS_NODE ? at->leaf : 0;
-    slh_node pairs[2 * BATCH];
-    for (unsigned z = 0; z < height; z++, paths += NODE_BYTES) {
-        for (size_t i = 0; i < count; i++) {
-            uint32_t side = leaves[i] >> z & 1;
-            pairs[2 * i + side] = nodes[i];
-            slh_load(pairs[2 * i + 1 - side].words, paths + i * stride);
-            slh_address(addresses[i], at, purpose, owner, z + 1, leaves[i] >> (z + 1));
-        }
-        qk_slh_hash(nodes, at, addresses, pairs, 2, count);
-    }
+    slh_load(node->words, bytes);
 }
+
+static void join_pairs(slh_node *out, const climber *c, const slh_node *pairs, unsigned z, const uint32_t *leaves,
+                       size_t count)
+{
+    uint32_t addresses[MOST_PATHS][6];
+    for (size_t i = 0; i < count; i++)
+        slh_address(addresses[i], c->at, c->purpose, c->owner, z, leaves[i] >> z);
+    qk_slh_hash(out, c->at, addresses, pairs, 2, count);
+}
+
+#include "glue/hashsig/merkle_climb.h"
 
 static void recover_fors_key(slh_node *key, const slh_place *at, const slh_parameters *set, const uint32_t *leaves,
                              const uint8_t *sig)
@@ -35,58 +43,47 @@ static void recover_fors_key(slh_node *key, const slh_place *at, const slh_param
         qk_sha256_chains(secrets, count, at->seeded, 1);
         for (size_t i = 0; i < count; i++)
             memcpy(&roots[first + i], secrets[i].value, NODE_BYTES);
-        climb(roots + first, at, FORS_NODE, leaves + first, set->fors_height, part + NODE_BYTES, stride, count);
+        climb(roots + first, &(climber){at, FORS_NODE, at->leaf}, leaves + first, set->fors_height, part + NODE_BYTES,
+              stride, count);
     }
     qk_slh_join_roots(key, at, roots, set->fors_trees);
 }
 
-/* A counting sort: the chains with the lowest digits, which have the furthest to go, come first. */
-static void order_by_digit(uint8_t order[CHAINS], const uint8_t digits[CHAINS])
+enum { MOST_CHAIN_LANES = BATCH < 16 ? BATCH : 16 }; /* more would mostly stand idle */
+
+typedef struct {
+    qk_sha256_chain lanes[MOST_CHAIN_LANES];
+    slh_node *ends;
+    const slh_place *at;
+    const uint8_t *digits, *sig;
+} chain_work;
+
+static void start_chain(chain_work *work, size_t lane, uint32_t chain)
 {
-    uint8_t place[LAST_STEP + 2] = {0};
-    for (size_t i = 0; i < CHAINS; i++)
-        place[digits[i] + 1]++;
-    for (size_t digit = 1; digit <= LAST_STEP; digit++)
-        place[digit] += place[digit - 1];
-    for (size_t i = 0; i < CHAINS; i++)
-        order[place[digits[i]]++] = (uint8_t)i;
+    slh_address(work->lanes[lane].address, work->at, CHAIN_STEP, work->at->leaf, chain, work->digits[chain]);
+    slh_load(work->lanes[lane].value, work->sig + (size_t)NODE_BYTES * chain);
 }
 
-/* Runs each chain from its digit to its end. A lane takes the next chain as soon as its own has ended, and as the
- * short chains come last, all lanes run dry at nearly the same step. */
+static void advance_lanes(chain_work *work, size_t lanes, unsigned steps)
+{
+    qk_sha256_chains(work->lanes, lanes, work->at->seeded, steps);
+}
+
+static void end_chain(chain_work *work, size_t lane, uint32_t chain)
+{
+    memcpy(&work->ends[chain], work->lanes[lane].value, NODE_BYTES);
+}
+
+#include "glue/hashsig/chain_lanes.h"
+
+/* Runs each chain from its digit to its end. */
 static void finish_chains(slh_node ends[CHAINS], const slh_place *at, const uint8_t digits[CHAINS], const uint8_t *sig)
 {
-    enum { NUMBER, STEPS_LEFT }; /* the tags of a chain */
-    enum { MOST_LANES = QK_SHA256_MOST_LANES < 16 ? QK_SHA256_MOST_LANES : 16 }; /* more would mostly stand idle */
-    qk_sha256_chain lane[MOST_LANES] = {0};
-    uint8_t order[CHAINS];
-    size_t lanes = qk_sha256_lanes(MOST_LANES), started = 0;
-    order_by_digit(order, digits);
-    for (;;) {
-        uint32_t steps = UINT32_MAX;
-        for (qk_sha256_chain *chain = lane; chain < lane + lanes; chain++) {
-            if (chain->tag[STEPS_LEFT] == 0 && started < CHAINS && digits[order[started]] < LAST_STEP) {
-                size_t i = order[started++];
-                slh_address(chain->address, at, CHAIN_STEP, at->leaf, (uint32_t)i, digits[i]);
-                slh_load(chain->value, sig + NODE_BYTES * i);
-                chain->tag[NUMBER] = (uint32_t)i;
-                chain->tag[STEPS_LEFT] = LAST_STEP - digits[i];
-            }
-            if (chain->tag[STEPS_LEFT] > 0 && chain->tag[STEPS_LEFT] < steps)
-                steps = chain->tag[STEPS_LEFT];
-        }
-        if (steps == UINT32_MAX)
-            break;
-        qk_sha256_chains(lane, lanes, at->seeded, steps);
-        for (qk_sha256_chain *chain = lane; chain < lane + lanes; chain++) {
-            if (chain->tag[STEPS_LEFT] == steps)
-                memcpy(&ends[chain->tag[NUMBER]], chain->value, NODE_BYTES);
-            if (chain->tag[STEPS_LEFT] > 0)
-                chain->tag[STEPS_LEFT] -= steps;
-        }
-    }
-    for (; started < CHAINS; started++) /* these were at their ends already */
-        slh_load(ends[order[started]].words, sig + (size_t)NODE_BYTES * order[started]);
+    chain_work work = {.ends = ends, .at = at, .digits = digits, .sig = sig};
+    uint8_t lengths[CHAINS];
+    for (size_t i = 0; i < CHAINS; i++)
+        lengths[i] = (uint8_t)(LAST_STEP - digits[i]);
+    run_chains(&work, qk_sha256_lanes(MOST_CHAIN_LANES), lengths);
 }
 
 /* Replaces the node that at->leaf has signed by the root of that leaf's tree. */
@@ -99,7 +96,7 @@ static void recover_root(slh_node *node, const slh_place *at, const slh_paramete
     finish_chains(ends, at, digits, sig);
     slh_address(address, at, CHAIN_ENDS, at->leaf, 0, 0);
     qk_slh_hash(node, at, &address, ends, CHAINS, 1);
-    climb(node, at, TREE_NODE, &at->leaf, set->height, sig + (size_t)NODE_BYTES * CHAINS, 0, 1);
+    climb(node, &(climber){at, TREE_NODE, 0}, &at->leaf, set->height, sig + (size_t)NODE_BYTES * CHAINS, 0, 1);
 }
 
 static int verify(const slh_parameters *set, const uint8_t *sig, const slh_message *message, const uint8_t pub[32])

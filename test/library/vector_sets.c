@@ -158,6 +158,8 @@ static const vector_set sets[] = {
     {"slhdsa_128f_keygen", check_slhdsa_keys, 1, {{"seed", "48"}, {"pk", "32"}}},
     {"slhdsa_128f", check_slhdsa, 1, {SLHDSA_SIGNED}},
     {"slhdsa_128f_verify", check_slhdsa_verify, 1, {SLHDSA_JUDGED}},
+    {"xmss", check_xmss, 0, {{"seed", "96"}, {"pk", "68"}, {"counter", "<=1048575"}, {"msg", ""}, {"sig", ""}}},
+    {"xmss_verify", check_xmss_verify, 0, {{"pk", "68"}, {"msg", ""}, {"sig", ""}, {"ok", "<=1"}}},
     {"cshake128", check_cshake, 0, {{"name", ""}, {"custom", ""}, {"msg", ""}, {"out", ""}}},
     {"kmac128", check_kmac, 0, {{"key", ""}, {"custom", ""}, {"msg", ""}, {"out", ""}}},
     {"sthash", check_sthash, 0,

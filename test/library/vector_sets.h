@@ -40,7 +40,7 @@ typedef const char *check_function(const field *fields, int variant);
 check_function check_sha2, check_sha2_monte;
 check_function check_x25519, check_x25519_iterated, check_public_box;
 check_function check_ed25519_keys, check_ed25519, check_ed25519_verify;
-check_function check_slhdsa_keys, check_slhdsa, check_slhdsa_verify;
+check_function check_slhdsa_keys, check_slhdsa, check_slhdsa_verify, check_xmss, check_xmss_verify;
 check_function check_cshake, check_kmac, check_sthash;
 
 #endif
