@@ -16,8 +16,8 @@ $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/
 $(TESTS)/vectors: $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/vector_*.c))
 $(TESTS)/threads: LDLIBS += -pthread
 $(TESTS)/soak: LDLIBS += -lsodium -pthread
-$(addprefix $(TESTS)/,vectors secrets threads residue residue_curves residue_slhdsa soak): %: %.o
-$(addprefix $(TESTS)/,api vectors secrets threads residue residue_curves residue_slhdsa soak): \
+$(addprefix $(TESTS)/,vectors secrets threads residue residue_curves residue_slhdsa residue_xmss soak): %: %.o
+$(addprefix $(TESTS)/,api vectors secrets threads residue residue_curves residue_slhdsa residue_xmss soak): \
 		$(TESTS)/harness.o $(TESTS)/families.o $(LIB)
 	$(LINK_TEST)
 $(EXAMPLES): %: %.o $(LIB)
@@ -37,7 +37,7 @@ test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(KERNEL_CHECKER)
 	@:
 vector-program: $(TESTS)/vectors
 	@:
-checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa soak \
+checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa residue_xmss soak \
 	$(if $(filter amd64,$(ARCH)),secrets))
 soak-program: $(TESTS)/soak $(TESTS)/vectors
 

@@ -10,7 +10,7 @@ enum {
     NODE_BYTES = 32,
     CHAINS = 67, /* of a Winternitz key */
     BATCH = QK_SHA256_MOST_LANES,
-    STACK_USED = 6 * 1024 + 768 * BATCH,
+    STACK_USED = 5 * 1024 + 768 * BATCH,
 };
 
 /* Where the parts of a seed, a public key and a signature begin. */

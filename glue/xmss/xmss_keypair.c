@@ -3,7 +3,10 @@
 #include "glue/hashsig/winternitz.h"
 #include "xmss.h"
 
-enum { LEAF_HEIGHT = 7 }; /* of the uneven tree that joins a leaf's chains */
+enum {
+    LEAF_HEIGHT = 7,     /* of the uneven tree that joins a leaf's chains */
+    FRAME_OF_GROW = 128, /* at most */
+};
 
 typedef struct {
     uint8_t bytes[NODE_BYTES];
@@ -80,7 +83,7 @@ OWN_FRAME void fill_tree(uint8_t *tree, unsigned height, const uint8_t seed[96])
 void qk_xmss_grow(uint8_t *tree, unsigned height, const uint8_t seed[96])
 {
     fill_tree(tree, height, seed);
-    wipe_frames(STACK_USED);
+    wipe_frames(STACK_USED + (size_t)FRAME_OF_GROW * height);
 }
 
 int qk_xmss_keypair(uint8_t pub[68], uint8_t *tree, unsigned height, const uint8_t seed[96])

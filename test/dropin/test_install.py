@@ -21,6 +21,7 @@ PRIMITIVES = {
     "qk_sha256": {"sha256"},
     "qk_sha512": {"sha512"},
     "qk_slhdsa128s_verify": {"slhdsa", "sha256"},
+    "qk_xmss_verify": {"xmss", "sha256"},
     "qk_sthash": {"sthash", "nh", "poly1305"},
     "hs_init": {"chacha", "poly1305"},
     "hsga_init": {"aes", "ghash"},

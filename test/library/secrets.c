@@ -4,6 +4,7 @@
 #include <valgrind/memcheck.h>
 
 #include "families.h"
+#include "xmss_keys.h"
 
 static int wrong;
 
@@ -143,6 +144,22 @@ static void call_slhdsa(int plain)
     wrong |= qk_slhdsa128f_verify(sig, m, 70, m, 9, pub);
 }
 
+/* The smallest real key would take minutes here, so a tree of height 5 stands for qk_xmss_keypair's work. */
+static void call_xmss(int plain)
+{
+    xmss_key key = {.tree = zero_bytes(QK_XMSS_TREE_BYTES(10))};
+    uint8_t *m = secret_bytes(70), *sig = zero_bytes(QK_XMSS_BYTES(10));
+    wrong |= qk_xmss_keypair(key.pub, key.tree, 5, secret_bytes(96)) != -1;
+    if (!plain)
+        qk_xmss_grow(zero_bytes(QK_XMSS_TREE_BYTES(5)), 5, secret_bytes(96));
+    make_key_for_one_index(&key, 1, 99);
+    VALGRIND_MAKE_MEM_UNDEFINED(key.seed, sizeof key.seed);
+    wrong |= qk_xmss_sign(sig, m, 70, 99, key.tree, key.pub, key.seed);
+    VALGRIND_MAKE_MEM_DEFINED(sig, QK_XMSS_BYTES(10));
+    VALGRIND_MAKE_MEM_DEFINED(m, 70);
+    wrong |= qk_xmss_verify(sig, QK_XMSS_BYTES(10), m, 70, key.pub);
+}
+
 int main(void)
 {
     for (const char *backend = NULL; (backend = next_backend(backend));) {
@@ -166,6 +183,7 @@ int main(void)
             call_sthash(len);
         call_curves();
         call_slhdsa(plain);
+        call_xmss(plain);
         printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;

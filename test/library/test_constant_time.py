@@ -72,9 +72,12 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, target):
     copy.succeed(*emulator, copy.program("residue"))
     copy.succeed(*emulator, copy.program("residue_curves"))
     copy.succeed(*emulator, copy.program("residue_slhdsa"))
+    copy.succeed(*emulator, copy.program("residue_xmss"))
     if not emulator:
         copy.plant("glue/slhdsa/slhdsa_sign.c", "STACK_USED = 28", "STACK_USED = 12")
         assert "FAIL qk_slhdsa128f_sign" in copy.fail(copy.program("residue_slhdsa"))
+        copy.plant("glue/xmss/xmss_sign.c", "wipe_frames(STACK_USED);", "")
+        assert "FAIL qk_xmss_sign" in copy.fail(copy.program("residue_xmss"))
 
     copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
     assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))

@@ -17,6 +17,7 @@ import draw_curves
 import draw_ga
 import draw_slhdsa
 import draw_sthash
+import draw_xmss
 from libraries import little, openssl, output
 
 LENGTHS = [0, 1, 15, 16, 17, 32, 33, 63, 64, 65, 128, 192, 193, 224, 225, 256, 257, 577, 1100]
@@ -178,6 +179,7 @@ SETS = {
     **draw_ga.SETS,
     **draw_slhdsa.SETS,
     **draw_sthash.SETS,
+    **draw_xmss.SETS,
 }
 
 

@@ -7,7 +7,7 @@
 # make bench-core    add or renew this machine's core there; NAME='Zen 5' names it
 # make bench-manual  both
 
-PEERS ?= openssl openssl4 libsodium libgcrypt $(if $(filter amd64,$(ARCH)),ipsecmb crates)
+PEERS ?= openssl openssl4 libsodium libgcrypt botan $(if $(filter amd64,$(ARCH)),ipsecmb crates)
 BENCHMARK = MAKE='$(MAKE)' $(PYTHON) -B tools/benchmark
 ON_ARM := $(filter arm% aarch64,$(shell uname -m))
 ON_BOARD := $(and $(filter arm,$(NATIVE_ARCH)),$(ON_ARM))
@@ -98,13 +98,18 @@ $(BENCH_OUT)/peers: FORCE
 		$(LDFLAGS) >$@.new
 	@$(bench_replace_if_changed)
 
-# The examples of SLH-DSA as C arrays: $(call bench_array,NAME,LINES OF THE FILE)
-bench_array = echo "const uint8_t example_$${set}_$1[] = {"; \
-	sed -n '$2s/[0-9a-f][0-9a-f]/0x&,/gp' tools/bench/cases/slhdsa_$$set.hex; echo '};'
+# The examples of SLH-DSA and XMSS as C arrays: $(call bench_array,NAME,LINES OF THE FILE,FILE)
+bench_array = echo "const uint8_t example_$1[] = {"; \
+	sed -n '$2s/[0-9a-f][0-9a-f]/0x&,/gp' tools/bench/cases/$3.hex; echo '};'
 $(BENCH_OUT)/cases/slhdsa_example.o: $(BENCH_OUT)/slhdsa_example.inc
 $(BENCH_OUT)/slhdsa_example.inc: $(wildcard tools/bench/cases/slhdsa_*.hex)
 	@mkdir -p $(@D)
-	@for set in 128s 128f; do $(call bench_array,secret,1); $(call bench_array,signature,1!); done >$@
+	@for set in 128s 128f; do $(call bench_array,$${set}_secret,1,slhdsa_$$set); \
+		$(call bench_array,$${set}_signature,1!,slhdsa_$$set); done >$@
+$(BENCH_OUT)/cases/xmss_example.o: $(BENCH_OUT)/xmss_example.inc
+$(BENCH_OUT)/xmss_example.inc: tools/bench/cases/xmss_10.hex
+	@mkdir -p $(@D)
+	@{ $(call bench_array,xmss_pub,1,xmss_10); $(call bench_array,xmss_signature,1!,xmss_10); } >$@
 
 $(BENCH_OUT)/facts.inc: export BUILT_FLAGS = $(CFLAGS)
 $(BENCH_OUT)/facts.inc: FORCE

@@ -68,6 +68,7 @@ _COMBINATION = _method(
     "call",
 )
 _CHAIN = _method("SLH-DSA, four chains side by side", "{} cycles a step", (1902,), (1 / 4,), "compression")
+_BLOCK = _method("XMSS, four blocks side by side", "{} cycles", (2048,), (1 / 4,), "compression")
 
 # The first pattern that matches counts. Cycles a byte, or cycles a call for key exchange and signatures.
 _BOUNDS = {
@@ -100,6 +101,9 @@ _BOUNDS = {
     "slhdsa_128s_verify": 2063 * _CHAIN,
     "slhdsa_128f_sign": 106600 * _CHAIN,
     "slhdsa_128f_verify": 6098 * _CHAIN,
+    "xmss_10_keypair": 4665340 * _BLOCK,
+    "xmss_10_sign": 2121 * _BLOCK,
+    "xmss_10_verify": 2800 * _BLOCK,
 }
 
 # Bernstein and Schwabe, "NEON crypto", in the same units. 16384 bytes stand for its "long messages".

@@ -23,7 +23,7 @@ void fail(const char *subject, const char *format, ...)
     if (draft >= 0)
         unlink(draft_path);
     va_start(arguments, format);
-    fprintf(stderr, "sealfile: %s: ", subject);
+    fprintf(stderr, "%s: %s: ", program_name, subject);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
@@ -83,12 +83,12 @@ void begin_output(const char *path)
     struct stat status;
     output_path = path;
     if (strcmp(path, "-") == 0 || path[0] == '\0')
-        fail("the output", "needs a file name, since a pipe cannot take back what a damaged file gave it");
+        fail("the output", "needs a file name, since a pipe cannot take back what it was given");
     if (lstat(path, &status) == 0) /* only to say so early: finish_output makes sure */
         fail_output(EEXIST);
     if (errno != ENOENT)
         fail_output(errno);
-    if (snprintf(draft_path, sizeof draft_path, "%.*s.sealfile.XXXXXX", folder_len, path) >= PATH_MAX)
+    if (snprintf(draft_path, sizeof draft_path, "%.*s.%s.XXXXXX", folder_len, path, program_name) >= PATH_MAX)
         fail_output(ENAMETOOLONG);
     snprintf(folder, sizeof folder, "%.*s.", folder_len, path);
 

@@ -9,7 +9,9 @@ typedef struct {
     const char *path;
 } input;
 
-/* Prints "sealfile: SUBJECT: message", removes the unfinished output and exits with status 1. */
+extern const char program_name[]; /* each command defines it */
+
+/* Prints "PROGRAM: SUBJECT: message", removes the unfinished output and exits with status 1. */
 void fail(const char *subject, const char *format, ...) __attribute__((noreturn, format(printf, 2, 3)));
 
 input open_input(const char *path); /* "-" is standard input */

@@ -12,6 +12,8 @@
 
 enum { KEY_BYTES = 32, FILE_KEY_BYTES = 48, CHUNK_BYTES = 65536, TAG_BYTES = 16, FORMAT_VERSION = 1 };
 
+const char program_name[] = "sealfile";
+
 static const char magic[7] = "qkseal";
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "qkern.h"
 #include "signers.h"
 #include "slhdsa_example.h"
+#include "xmss_example.h"
 
 /* Not static: a program for the model is linked from just the calls that it needs. */
 #define CALL(name, ...) void call_##name(struct job *j) { __VA_ARGS__; }
@@ -73,6 +74,12 @@ CALL(sthash, if (!j->has_sthash) j->has_sthash = qk_sthash_init(&j->sthash, j->k
      qk_sthash(wide_result(j, 32), j->in, j->len, &j->sthash))
 SLHDSA(128s, QK_SLHDSA128S_BYTES)
 SLHDSA(128f, QK_SLHDSA128F_BYTES)
+CALL(xmss_10_keypair, struct xmss_signer *s = example_xmss_signer();
+     j->status = qk_xmss_keypair(long_result(j, 68), s->tree, 10, s->seed))
+CALL(xmss_10_sign, const struct xmss_signer *s = example_xmss_signer();
+     j->status = qk_xmss_sign(long_result(j, QK_XMSS_BYTES(10)), j->in, j->len, 0, s->tree, example_xmss_pub, s->seed))
+CALL(xmss_10_verify, j->status = qk_xmss_verify(example_xmss_signature, QK_XMSS_BYTES(10), example_message(j), j->len,
+                                                example_xmss_pub))
 
 #define ROW(name) #name, call_##name, NULL, 0, false
 #define OPENING(name, seal) #name, call_##name, call_##seal, 0, false
@@ -119,6 +126,9 @@ const struct primitive primitives[] = {
     {OPERATION(slhdsa_128s_verify, 2), 0x1c8d8c5c100e1386, {3}},
     {OPERATION(slhdsa_128f_sign, 1), 0xc553b4580556559a, {3}},
     {OPERATION(slhdsa_128f_verify, 2), 0x1c8d8c5c100e1386, {3}},
+    {ON_REQUEST(xmss_10_keypair, 1), 0x1, {3}},
+    {OPERATION(xmss_10_sign, 2), 0x2, {3}},
+    {OPERATION(xmss_10_verify, 2), 0x1c8d8c5c100e1386, {3}},
 };
 
 const size_t primitive_count = COUNT(primitives);

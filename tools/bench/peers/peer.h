@@ -31,7 +31,7 @@ struct peer {
     const struct route *routes; /* ends with a null row; of several for one primitive, the fastest counts */
 };
 
-extern const struct peer openssl_peer, openssl4_peer, libsodium_peer, libgcrypt_peer, ipsecmb_peer;
+extern const struct peer openssl_peer, openssl4_peer, libsodium_peer, libgcrypt_peer, botan_peer, ipsecmb_peer;
 extern const struct peer awslc_peer, dalek_peer, hashtree_peer, sthash_peer;
 
 #endif

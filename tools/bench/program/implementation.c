@@ -21,6 +21,9 @@ static const struct peer *const peers[] = {
 #ifdef WITH_LIBGCRYPT
     &libgcrypt_peer,
 #endif
+#ifdef WITH_BOTAN
+    &botan_peer,
+#endif
 #ifdef WITH_IPSECMB
     &ipsecmb_peer,
 #endif

@@ -16,6 +16,7 @@ COLOURS = {
     "openssl4": "#0072b2",
     "libsodium": "#009e73",
     "libgcrypt": "#cc79a7",
+    "botan": "#cc79a7",
     "ipsec-mb": "#56b4e9",
     "aws-lc": "#e69f00",
     **dict.fromkeys(("dalek", "hashtree", "sthash"), "#000000"),  # no picture has two of these

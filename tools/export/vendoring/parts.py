@@ -34,6 +34,7 @@ PARTS = (
     Part("sha256", r"qk_sha256\w*", "SHA-256, of one message or many"),
     Part("sha512", r"qk_sha512\w*", "SHA-512"),
     Part("slhdsa", r"qk_slhdsa\w*", "SLH-DSA-SHA2-128s and -128f"),
+    Part("xmss", r"qk_xmss\w*", "XMSS-SHA2_10_256, _16_256 and _20_256"),
     Part("sthash", r"qk_sthash\w*", "a keyed hash for large inputs"),
     Part("hashstream", r"hs_\w+", "Hashstream/PC and its constructions"),
     Part("hashstream_ga", r"hsga_\w+", "Hashstream/GA and its constructions"),

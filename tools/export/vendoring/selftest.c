@@ -116,6 +116,18 @@ static void part_slhdsa(trial *t)
     note(t, qk_slhdsa128f_verify(sig, t->m, LEN, t->m, 12, pub), NULL, 0);
 }
 
+/* A real key would take seconds, so the tree is made up: signing cannot tell, and verification can. */
+static void part_xmss(trial *t)
+{
+    uint8_t pub[68] = {0, 0, 0, 1}, sig[2500];
+    static uint8_t tree[65536];
+    for (size_t i = 0; i < 32; i++)
+        pub[36 + i] = tree[i] = t->key[64 + i];
+    note(t, qk_xmss_keypair(pub, tree, 11, t->key), NULL, 0);
+    note(t, qk_xmss_sign(sig, t->m, LEN, 555, tree, pub, t->key), sig, sizeof sig);
+    note(t, qk_xmss_verify(sig, sizeof sig, t->m, LEN, pub), NULL, 0);
+}
+
 static void part_sthash(trial *t)
 {
     qk_sthash_key key;
@@ -163,6 +175,7 @@ int qk_selftest(void)
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
     right &= gives(part_sha512, UINT64_C(0xef06d34f82c4272a));
     right &= gives(part_slhdsa, UINT64_C(0x0fa2548704f99397));
+    right &= gives(part_xmss, UINT64_C(0x0));
     right &= gives(part_sthash, UINT64_C(0x59e5ae7440147625));
     right &= gives(part_hashstream, UINT64_C(0x9a5dbcf54af2081d));
     right &= gives(part_hashstream_ga, UINT64_C(0x1bcd0a40faf959c4));
