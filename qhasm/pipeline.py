@@ -3,10 +3,11 @@
 import os
 from dataclasses import dataclass
 
-from qhasm.allocate.constraints import Interference, allocate
+from qhasm.allocate.constraints import Interference
 from qhasm.allocate.frame import lay_out
 from qhasm.allocate.values import find_values
 from qhasm.allocate.wipe import find_wipes
+from qhasm.allocate.wishes import allocate_as_wished
 from qhasm.check.flags import check_flags
 from qhasm.check.secrets import follow_secrets
 from qhasm.check.streams import check_streams
@@ -91,7 +92,7 @@ def _analyse(graph: Graph, program: Program, plan: Plan, target: Target, constan
     secrets = follow_secrets(graph, program, target.isa) if wiping else None
     if secrets and secrets.refusal and constant_time:
         raise secrets.refusal
-    allocate(graph, values, interference, target)
+    allocate_as_wished(graph, values, interference, target, program)
     frame = lay_out(graph, values, interference, target)
     plan.frames |= dict.fromkeys(graph.instructions, frame)
     if secrets:

@@ -23,6 +23,7 @@ def lay_out(graph: Graph, values: list[Value], interference: Interference, targe
                     raise Mistake(cause, instruction.origin)
     entries = [(each, each.entry) for each in instructions if each.entry]
     _find_saved_registers(frame, instructions, entries, target)
+    frame.anchor = next((target.format.spell(entry.anchor) for _, entry in entries if entry.anchor), "")
     for instruction in instructions:
         if form := instruction.form:
             frame.features.update(form.needs)

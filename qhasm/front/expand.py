@@ -35,7 +35,8 @@ from qhasm.targets.base import Target
 _INCLUDE = re.compile(r'include ?"([^"]+)"')
 _STEP = re.compile(r'step ?"([^"]*[^" ][^"]*)"')
 _LICENCE = re.compile(r"^# *(SPDX-License-Identifier: [\w .+()-]+)", re.MULTILINE)
-_UNSUPPORTED_TYPES = {"int3232": "MMX", "float80": "x87"}
+_FLAGS = {"carry", "overflow"}  # that a sum may have as a term
+_UNSUPPORTED_TYPES = {"float80": "x87"}
 
 
 @dataclass(slots=True, eq=False)
@@ -189,6 +190,10 @@ class _Expander:
         self.output.append(Statement(tokens, origin, self.region, self.streams, callee, self.steps, echo))
 
     def emit_filled_in(self, tokens: tuple[str, ...], origin: Origin) -> None:
+        for sign, word, after in zip(tokens, tokens[1:], (*tokens[2:], ""), strict=False) if _FLAGS & {*tokens} else ():
+            is_term = word in _FLAGS and sign in "+-=" and after in ("", ",", "if")
+            if is_term and isinstance(self.scopes.visible.get(word), int):
+                raise Mistake(f"`{word}` can be read here as the constant or as the flag; rename the constant")
         tokens, echo = self.scopes.fill_in(tokens)
         self.emit(tokens, origin, echo=echo)
 

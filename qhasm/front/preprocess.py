@@ -16,6 +16,7 @@ _DEFINE = re.compile(r"\s*@define[ \t]+(\w+)(?:\(([\w\s,]*)\))?(.*)", re.DOTALL 
 _INCLUDE = re.compile(r'\s*@include\s*"([^"]+)"\s*')
 _CPP_INCLUDE = re.compile(r'^[ \t]*#(?=include[ \t]*["<])', re.MULTILINE)
 _CPP_OTHER = re.compile(r"#(define|undef|if|ifdef|ifndef|elif|else|endif)\b")
+_BREAK = re.compile(r";[ \t]*\\")
 _PIECES = re.compile(r"\w+|\W", re.ASCII)
 _MOST_PIECES = 8_000_000
 
@@ -84,9 +85,9 @@ class _Maq:
             if (comment.rstrip().endswith("\\") and raw.lstrip()[:1] != "#") or (
                 parts and comment.rstrip().endswith("\\")
             ):
-                code = code.removesuffix("\\").removesuffix(";") + ";\\"
+                code = code.removesuffix("\\").rstrip().removesuffix(";") + ";\\"
             depth += code.count("(") - code.count(")")
-            parts.append(code.replace(";\\", "\n").removesuffix("\\"))
+            parts.append(_BREAK.sub("\n", code).removesuffix("\\"))
             if not code.endswith("\\") and not (calls and depth > 0):
                 return " ".join(parts)
             if (following := next(physical, None)) is None:

@@ -87,6 +87,7 @@ class Form:
     checks: list[Check] = field(init=False)
     offset_checks: list[Check] = field(init=False)  # those that wait for the frame
     pins: dict[str, list[str]] = field(init=False)
+    unassigned: dict[str, list[str]] = field(init=False)  # the pins that hold without the form's `assign`
     consecutive: list[list[str]] = field(init=False)
     ascending: list[list[str]] = field(init=False)
     distinct: list[list[str]] = field(init=False)
@@ -98,6 +99,7 @@ class Form:
     store: list[str] = field(init=False)
     gates: list[str] = field(init=False)  # masks that decide which bytes of memory are touched
     needs: list[str] = field(init=False)
+    surprise: str = field(init=False)
     size: int = field(init=False)
     traits: set[str] = field(init=False)
     parsed: bool = False
@@ -140,11 +142,13 @@ class Form:
         self.sets, self.kills = "".join(words("sets")), "".join(words("kills"))
         self.uses, self.load, self.store, self.needs = words("uses"), words("load"), words("store"), words("needs")
         self.gates = words("gate")
+        self.surprise = "".join(words("surprise"))
         self.size = int((words("size") or ["0"])[-1])
         self.consecutive, self.ascending = lists.pop("consecutive", []), lists.pop("ascending", [])
         self.distinct = lists.pop("distinct", [])
         implicit = words("implicit")
         self.pins = {slot: each[-1] for slot, each in lists.items()}
+        self.unassigned = {slot: each[0] for slot, each in lists.items() if len(each) > 1}
         for slot in [*self.pins, *self.load, *self.store, *chain(*self.consecutive, *self.ascending, *self.distinct)]:
             if slot not in self.slots:
                 raise Mistake(f"`{slot}` is neither an attribute nor a slot of the pattern `{self.spelling}`")

@@ -100,6 +100,7 @@ class Port:
     optional: bool = False  # a read that may find no value
     in_place: bool = False  # a write to the register that the same slot is read from
     allowed: int = -1  # the registers that it may take, as a mask
+    needed: int | None = None  # the same without a classic `assign`, which is only a wish
     values: list[int] = field(default_factory=list)  # one for each unit, from `flow`
     places: list[int] = field(default_factory=list)  # their registers, from `allocate`, or offsets, from `frame`
 
@@ -175,6 +176,7 @@ class Entry:
     contract: Contract | None = None
     guards: list[Guard] = field(default_factory=list)  # those that lead away from this body
     reached_by: Guard | None = None  # for the body of a `when`
+    anchor: Symbol | None = None  # of `stackaligned4096`: the frame ends just below it, modulo 4096
 
 
 @dataclass(slots=True, eq=False, repr=False)

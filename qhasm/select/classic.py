@@ -1,11 +1,18 @@
 """Entries and exits of classic code, in both dialects."""
 
-from qhasm.ir.program import CORE, Argument, Entry, Program, Ref, Statement, Variable
+from qhasm.ir.program import CORE, Argument, Entry, Program, Ref, Statement, Symbol, Variable
 from qhasm.mistakes import Mistake
 from qhasm.notation.words import is_word
 from qhasm.targets.base import Target
 
 _BINDINGS = ("input", "caller", "output")
+_NO_SP = "is not supported: while sp holds data, neither a signal handler nor an unwinder can work"
+REFUSED = {word: f"`{word}` {_NO_SP}" for word in ("storesp", "loadsp")}
+# What the original did without a word. A form names one of these with `surprise=`.
+SURPRISES = {
+    "wraps": "this adds the constant less 2^32, so that only the low 32 bits of the sum are right",
+    "half": "this stores only the low 32 bits, and leaves the variable's upper half as it was",
+}
 
 
 def is_binding(tokens: tuple[str, ...]) -> bool:
@@ -50,10 +57,11 @@ class Dialect:
 
     def entry(self, tokens: tuple[str, ...]) -> Entry:
         keyword, name = tokens[0], tokens[1:]
-        if "stackaligned4096" in name:
-            raise Mistake("`stackaligned4096` is not supported")
-        wrapped = len(name) == 4 and name[1::2] == ("(", ")")
-        if not (len(name) == 1 or wrapped) or not all(map(is_word, name[::2])) or name[0][0].isdigit():
+        anchor = None
+        if "stackaligned4096" in name[1:]:
+            at = name.index("stackaligned4096", 1)
+            name, anchor = name[:at], self.anchor(name[at + 1 :])
+        if not _is_name(name):
             raise Mistake(f"expected `{keyword} NAME`")
         predeclared = self.program.predeclared
         bound = {argument.variable for argument in self.inputs} | {variable for variable, _ in self.callers}
@@ -65,4 +73,21 @@ class Dialect:
             convention = self.target.convention
             names = (*convention.classic_entries[keyword], convention.idle_caller)
             held = [(predeclared[f"caller_{n}"], n) for n in names if predeclared[f"caller_{n}"] not in bound]
-        return Entry("".join(name), arguments, held)
+        return Entry("".join(name), arguments, held, anchor=anchor)
+
+    def anchor(self, name: tuple[str, ...]) -> Symbol:
+        if not self.target.convention.anchors_frames:
+            raise Mistake(f"`stackaligned4096` is not supported on {self.target.name}")
+        if not _is_name(name):
+            raise Mistake("expected `enter NAME stackaligned4096 SYMBOL`")
+        symbol = self.program.symbols.get(text := "".join(name))
+        if symbol is None:
+            symbol = Symbol(text)
+            symbol.text = text
+        return symbol
+
+
+def _is_name(tokens: tuple[str, ...]) -> bool:
+    """`name`, or `NAMESPACE(name)`"""
+    wrapped = len(tokens) == 4 and tokens[1::2] == ("(", ")")
+    return (len(tokens) == 1 or wrapped) and all(map(is_word, tokens[::2])) and not tokens[0][0].isdigit()

@@ -9,9 +9,13 @@ from qhasm.ir.conditions import BITS
 from qhasm.ir.form import Form, Operands, evaluate
 from qhasm.ir.program import Label, Program, Ref, Symbol
 from qhasm.mistakes import Mistake
-from qhasm.notation.expression import number
+from qhasm.notation.expression import FUNCTIONS, number
 from qhasm.notation.words import Tokens, is_plain, is_word, suggestion, tokenize
+from qhasm.select import hints
+from qhasm.select.ambiguity import Ambiguity, two_readings
+from qhasm.select.classic import REFUSED, SURPRISES
 from qhasm.select.machine import Branch, machine_of
+from qhasm.targets import TARGETS
 from qhasm.targets.base import Target
 
 _CONDITIONS = {tuple(tokenize(sign + flag)): sign + flag for flag in BITS for sign in ("", "!")}
@@ -26,6 +30,7 @@ class Fit:
     condition: str
     sets: str
     kills: str
+    ambiguity: Ambiguity | None = None
 
 
 class Lookup:
@@ -40,7 +45,9 @@ class Lookup:
         if len(tokens) > _LONGEST_STATEMENT:
             raise Mistake("no instruction is this long")
         announced, tokens = _flag_prefix(tokens)
+        whole = tokens
         condition, tokens = _condition(tokens)
+        condition_words = whole[len(tokens) + 1 :]
         tokens, qualify = self.target.isa.qualifier(tokens)
         objections: list[tuple[int, str]] = []
         for spelling in self.spellings(tokens, announced):
@@ -61,7 +68,10 @@ class Lookup:
                     sets = "".join(bit for bit in "nzcv" if bit in form.sets)
                     fits.append(Fit(form, operands, announced, condition, *(("", "") if quiet else (sets, kills))))
             if fits:
-                return sorted(fits, key=lambda fit: (len(fit.sets + fit.kills), fit.form.order))
+                fits.sort(key=lambda fit: (len(fit.sets + fit.kills), fit.form.order))
+                if not self.machine.keywords.isdisjoint(t for t in whole if isinstance(t, Ref)) or condition:
+                    fits[0].ambiguity = two_readings(spelling, condition_words, [(f.form, f.operands) for f in fits])
+                return fits
         if objections:
             raise Mistake(max(objections, key=lambda objection: objection[0])[1])
         raise self.no_form(tokens, features is None)
@@ -143,7 +153,7 @@ class Lookup:
     def is_foreign(self, word: str) -> bool:
         """Classic files name the constants of other files without declaring them, but so does a misspelt variable."""
         if word not in self.foreign:
-            plausible = len(word) > 2 and (word.isupper() or word.startswith(("crypto_", "_")))
+            plausible = len(word) > 1 and (word.isupper() or word.startswith(("crypto_", "_")))
             self.foreign[word] = plausible and not get_close_matches(word.lower(), self.lowercase_names, 1, 0.9)
         return self.foreign[word]
 
@@ -152,20 +162,25 @@ class Lookup:
         return [name.lower() for name in self.names()[:5000]]
 
     def no_form(self, tokens: Tokens, classic: bool) -> Mistake:
+        if is_plain(tokens[0]) and tokens[0] in REFUSED:
+            return Mistake(REFUSED[tokens[0]])
+        if len(tokens) == 2 and (owners := [name for name, each in TARGETS.items() if tokens[0] in each.isa.types]):
+            return Mistake(f"`{tokens[0]}` is a type of {' and '.join(owners)}, and this is for {self.target.name}")
         for at, token in enumerate(tokens):
             known = not is_plain(token) or token in self.machine.keywords or token in self.target.isa.registers
             if is_word(token) and not known and number(token) is None and not self.symbol(tokens, at, classic)[0]:
+                if token in FUNCTIONS and tokens[at + 1 : at + 2] == ("(",):
+                    return Mistake(f"in a statement an expression stands in braces: `{{{token}(...)}}`")
                 return Mistake(f"`{token}` is not declared" + suggestion(token, self.names()))
-        shape = " ".join(_shape(tokens))
-        forms = {" ".join(f.slots[t][0] if t in f.slots else t for t in f.pattern): f for f in self.machine.forms}
-        words = set(shape.split())
-        alike = sorted(forms, key=lambda other: len(words ^ set(other.split())))[:100]
-        nearest = [forms[other] for other in get_close_matches(shape, alike, 3, 0.7)]
-        lines = [f"no {self.target.name} instruction has this form", f"it reads as: {shape}"]
+        lines = [f"no {self.target.name} instruction has this form", f"it reads as: {hints.shape(tokens)}"]
+        if expression := hints.unbraced(tokens):
+            return Mistake("\n".join([*lines, f"in a statement an expression stands in braces: `{{{expression}}}`"]))
+        nearest = hints.near_forms(tokens, [form for form in self.machine.forms if "classic" not in form.attributes])
         for token in dict.fromkeys(tokens):
-            if is_plain(token) and token.isidentifier() and not any(token in form.pattern for form in nearest):
+            if is_plain(token) and token.isidentifier() and not any(token in form.pattern for form, _ in nearest):
                 lines.append(f"`{token}` is not declared, so it is taken for a keyword")
-        lines += [f"a near form: {form.spelling}   ({_slot_types(form)})" for form in nearest]
+        for form, difference in nearest:
+            lines += [f"a near form: {' '.join(form.spelling.split())}   ({_slot_types(form)})", f"  {difference}"]
         return Mistake("\n".join(lines))
 
     def names(self) -> list[str]:
@@ -189,11 +204,6 @@ def _fold_displacement(tokens: Tokens) -> Tokens:
                 total = (first if terms[0] == "+" else -first) + (second if terms[2] == "+" else -second)
                 return _fold_displacement((*tokens[:at], "-" if total < 0 else "+", str(abs(total)), *tokens[at + 4 :]))
     return tokens
-
-
-def _shape(tokens: Tokens) -> Iterator[str]:
-    for token in tokens:
-        yield token.type if isinstance(token, Ref) else "symbol" if isinstance(token, Symbol) else token
 
 
 def _slot_types(form: Form) -> str:
@@ -259,6 +269,8 @@ def _objection(
                 4,
                 f"the constant cannot be encoded ({values})\nin `{form.spelling}`, {check.text} must be {check.wanted}",
             )
+    if features is not None and form.surprise:
+        return 5, f"{SURPRISES[form.surprise]}, which only a classic file may do"
     if features is not None and (missing := [need for need in form.needs if need not in features]):
         return 5, f"this instruction needs {' '.join(missing)}, which the function's `needs` does not list"
     return None

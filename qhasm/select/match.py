@@ -20,7 +20,7 @@ from qhasm.ir.program import (
 from qhasm.mistakes import Mistake
 from qhasm.notation.expression import number
 from qhasm.notation.words import is_word, suggestion
-from qhasm.select.classic import Dialect, is_binding
+from qhasm.select.classic import SURPRISES, Dialect, is_binding
 from qhasm.select.lookup import Fit, Lookup
 from qhasm.targets.base import Target
 
@@ -91,6 +91,12 @@ class _Matcher:
     def ordinary(self, statement: Statement, routine: Routine, features: set[str] | None) -> Instruction:
         fits = self.lookup.fits(statement.tokens, features)
         fit = fits[0]
+        if fit.ambiguity and routine.kind != "classic":
+            raise Mistake(fit.ambiguity.cause)
+        if fit.ambiguity:
+            self.program.warn(f"{fit.ambiguity.cause}\nit is read as {fit.ambiguity.taken}", statement.origin)
+        if fit.form.surprise:
+            self.program.warn(SURPRISES[fit.form.surprise], statement.origin)
         if features is None:
             # Classic code does not say which CPU it is for, so ask for no more than it needs anyway.
             for other in fits[1:]:
@@ -100,7 +106,12 @@ class _Matcher:
             self.classic_features |= self.target.isa.with_implied(fit.form.needs)
             if fit is not fits[0]:
                 self.modest.append((routine, len(routine.instructions), fits))
-        return self.instruction(statement, fit)
+        instruction = self.instruction(statement, fit)
+        if routine.kind == "classic" and fit.form.pattern[0] == "assign":
+            for port in (port for port in instruction.ports if port.slot in fit.form.pins):
+                names = fit.form.unassigned.get(port.slot)
+                port.needed = _mask(self.target, tuple(names)) if names else -1
+        return instruction
 
     def widen_classic_choices(self) -> None:
         for routine, at, fits in self.modest:
@@ -113,7 +124,7 @@ class _Matcher:
         instruction.sets, instruction.kills = fit.sets, fit.kills
         for shape in form.reads:
             port = self.port(shape, fit, reading=True)
-            port.optional = shape.in_place and "partial" in form.traits
+            port.optional = (shape.in_place and "partial" in form.traits) or _cancels(fit)
             instruction.reads.append(port)
         may_skip = bool(fit.condition) and "selects" not in form.traits
         for shape in form.writes:
@@ -203,7 +214,10 @@ class _Matcher:
             self.result = ref
             return Instruction("note", statement)
         if len(words) == 3 and words[::2] == ("assign", "to"):
-            return Instruction("note", statement, reads=[self.pinned(ref.variable, words[1], ref.units)])
+            port = self.pinned(ref.variable, words[1], ref.units)
+            if routine.kind == "classic":  # where it may also stand before the first write, to no effect
+                port.needed, port.optional = -1, True
+            return Instruction("note", statement, reads=[port])
         return None
 
     def enter(self, statement: Statement, entry: Entry) -> Instruction:
@@ -219,6 +233,10 @@ class _Matcher:
             allowed = 1 << registers[argument.position] if argument.position < len(registers) else -1
             instruction.writes.append(Port("", argument.variable, argument.variable.units, allowed=allowed))
         instruction.writes += [self.pinned(variable, register) for variable, register in entry.held]
+        if entry.anchor:
+            instruction.operands["anchor"] = entry.anchor
+            if id(entry.anchor) in self.tables:
+                self.tables[id(entry.anchor)].used = True
         return instruction
 
     def leave(self, statement: Statement, routine: Routine, result: Ref | None) -> Instruction:
@@ -259,6 +277,16 @@ class _Matcher:
 
     def subroutine_return(self, statement: Statement) -> Instruction:
         return Instruction("return", statement, reads=self.return_address())
+
+
+def _cancels(fit: Fit) -> bool:
+    """`r = s ^ s`, `r ^= r` and their like with `-` give zero, so nothing need have written the operand."""
+    pattern = fit.form.pattern
+    ending = pattern[-3:] if pattern[-4:-3] == ("=",) else (*pattern[-4:-2], pattern[-1]) * (pattern[-2:-1] == ("=",))
+    if len(ending) != 3 or ending[1] not in ("^", "-") or fit.condition:
+        return False
+    left, right = (fit.operands.get(slot) for slot in ending[::2])
+    return isinstance(left, Ref) and isinstance(right, Ref) and left.name == right.name and left.units == right.units
 
 
 def _check_displacements(form: Form, fit: Fit) -> None:

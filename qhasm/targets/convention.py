@@ -22,6 +22,7 @@ class Frame:
     saved: dict[str, list[int]] = field(default_factory=dict)  # by pool: the preserved registers that entry pushes
     parked: list[int] = field(default_factory=list)  # core registers that a classic author saves, who knows where
     features: set[str] = field(default_factory=set)
+    anchor: str = ""  # as the assembler spells it: the symbol below which the frame ends, modulo 4096
 
 
 @dataclass(slots=True)
@@ -66,6 +67,7 @@ class Convention(ABC):
     classic_entries: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # the registers left to the author
     classic_exits: tuple[str, ...] = ("return",)
     old_callers: tuple[str, ...] = ()  # what `caller x` binds, in order
+    anchors_frames = False  # whether `enter f stackaligned4096 SYMBOL` exists
     idle_caller = ""  # the original kept its frame there; nothing is kept there now, but files still park it
 
     def saved_name(self, pool: str, name: str) -> str:

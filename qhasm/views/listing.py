@@ -117,7 +117,8 @@ class Speller:
         if instruction.kind == "return":
             return "return"
         if instruction.kind == "enter" and instruction.entry:
-            return f"{tokens[0]} {instruction.entry.name}"
+            anchor = instruction.entry.anchor
+            return f"{tokens[0]} {instruction.entry.name}" + (f" stackaligned4096 {anchor.text}" if anchor else "")
         port = next(iter(instruction.ports), None)
         words = [self.variable(token, port) if isinstance(token, Ref) else token for token in tokens]
         return " ".join(words).replace(" [ ", "[").replace(" ]", "]")

@@ -1,16 +1,18 @@
-"""amd64. A file that uses AVX-512 is translated for a variant with more registers and more forms."""
+"""amd64. A file that uses AVX-512 or MMX is translated for a variant with more registers and more forms."""
 
 from collections.abc import Iterator
 
 from qhasm.ir.program import Program, Ref
+from qhasm.mistakes import Mistake
 from qhasm.targets.amd64.avx512 import Avx512
 from qhasm.targets.amd64.isa import Amd64Base
+from qhasm.targets.amd64.mmx import Mmx
 from qhasm.targets.amd64.sysv import SystemV
 from qhasm.targets.base import Target
 from qhasm.targets.formats.elf import Elf, Protection
 from qhasm.targets.isa import InstructionSet
 
-AVX512 = Avx512()
+AVX512, MMX = Avx512(), Mmx()
 
 
 class Amd64(Amd64Base):
@@ -19,7 +21,11 @@ class Amd64(Amd64Base):
         return AVX512
 
     def for_program(self, program: Program) -> InstructionSet:
-        return AVX512 if any(word.startswith(("avx512", "reg512", "mask64")) for word in _demands(program)) else self
+        demands = set(_demands(program))
+        is_wide = any(word.startswith(("avx512", "reg512", "mask64")) for word in demands)
+        if is_wide and "int3232" in demands:
+            raise Mistake(f"{program.path} uses both MMX (`int3232`) and AVX-512, and one file can have only one")
+        return AVX512 if is_wide else MMX if "int3232" in demands else self
 
 
 def _demands(program: Program) -> Iterator[str]:

@@ -42,6 +42,7 @@ class Amd64Base(InstructionSet):
         **dict.fromkeys(["reg128", "int128", "int6464"], ("reg128", "vector", 1)),
         "reg256": ("reg256", "vector", 1),
         "reg512": ("reg512", "vector", 1),
+        "int3232": ("int3232", "mmx", 1),
         "mask64": ("mask64", "mask", 1),
     })  # fmt: skip
     halves = MappingProxyType({"reg256": "reg128", "reg512": "reg256"})

@@ -11,6 +11,7 @@ from qhasm.targets.unwind import Code, Depth, KnownBy, Lost, Realigned, Restored
 
 _RAX, _R11 = CORE_NAMES.index("rax"), CORE_NAMES.index("r11")
 _LONGEST_UNROLLED_WIPE = 1024
+_PAGE = 4096
 
 
 class SystemV(Convention):
@@ -24,13 +25,15 @@ class SystemV(Convention):
     })  # fmt: skip
     classic_entries = MappingProxyType({"enter": CORE_NAMES[9:]})
     old_callers = CORE_NAMES[_R11:]
+    anchors_frames = True
     idle_caller = "r11"
 
     def landing(self) -> Code:
         return ["endbr64"]
 
     def stack_bytes(self, frame: Frame) -> int:
-        return _pushed(frame) + _reserved(frame) + (frame.alignment - 8) * _realigned(frame)
+        slack = max(frame.alignment - 8, 0) * _realigned(frame) + _PAGE * bool(frame.anchor)
+        return _pushed(frame) + _reserved(frame) + slack
 
     def guard(self, guard: Guard, label: str, condition: str) -> Code:
         position, bits = guard.argument.position, INTEGER_BITS[guard.argument.c_type] or 64
@@ -46,7 +49,11 @@ class SystemV(Convention):
             code += [f"pushq {core_name(n)}", Depth(16 + 8 * at), Saved(core_name(n), 16 + 8 * at)]
         reserve = f"subq ${_reserved(frame)}, %rsp"
         if _realigned(frame):
-            code += ["movq %rsp, %r11", KnownBy("%r11"), reserve, f"andq $-{frame.alignment}, %rsp"]
+            code += ["movq %rsp, %r11", KnownBy("%r11")]
+            if frame.anchor:
+                code += [f"leaq {frame.anchor}(%rip), %rax", "subq %rsp, %rax"]
+                code += [f"orq $-{_PAGE}, %rax", "addq %rax, %rsp"]
+            code += [reserve, f"andq $-{max(frame.alignment, 16)}, %rsp"]
             code += [f"movq %r11, {_old_rsp(frame)}(%rsp)", Realigned(_old_rsp(frame), _pushed(frame))]
         elif _reserved(frame):
             code += [reserve, Depth(_pushed(frame) + _reserved(frame))]
@@ -61,7 +68,7 @@ class SystemV(Convention):
         elif result and result.register != _RAX:
             code.append("xorl %eax, %eax" if result.register is None else f"movq {core_name(result.register)}, %rax")
         wide = any(map(touches_upper_halves, frame.instructions))
-        code += _wipe(frame, wipe, wide)
+        code += [*_wipe(frame, wipe, wide), *_leave_mmx(frame, wipe)]
         if _realigned(frame):
             code += [f"movq {_old_rsp(frame)}(%rsp), %rsp", KnownBy("%rsp", _pushed(frame))]
         elif _reserved(frame):
@@ -79,7 +86,7 @@ def _pushed(frame: Frame) -> int:
 
 
 def _realigned(frame: Frame) -> bool:
-    return frame.alignment > 16
+    return frame.alignment > 16 or bool(frame.anchor)
 
 
 def _old_rsp(frame: Frame) -> int:
@@ -111,6 +118,13 @@ def _load_arguments(frame: Frame, arguments: list[tuple[Argument, Port]]) -> lis
         elif not in_register:
             code.append(f"movq {source}, {core_name(place)}")
     return code
+
+
+def _leave_mmx(frame: Frame, wipe: Wipe) -> list[str]:
+    """The caller's x87 arithmetic needs an `emms` after the last use of these registers."""
+    if not any(port.variable.pool == "mmx" for each in frame.instructions for port in each.writes):
+        return []
+    return [*(f"pxor %mm{n}, %mm{n}" for n in wipe.registers["mmx"]), "emms"]
 
 
 def _clear_vector(n: int, features: set[str]) -> str:
