@@ -127,31 +127,31 @@ qk_ed25519_base_neon:
 	stp q0, q0, [sp, #368]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d23, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	mov x13, #0                                 /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #480]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #400]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d24, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	mov x14, #0                                 /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #512]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #432]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d25, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	mov x15, #0                                 /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #544]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #464]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d26, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	mov x16, #0                                 /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #576]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #496]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d27, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	mov x17, #0                                 /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #608]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #528]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d28, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #640]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #560]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d29, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #672]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #592]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d30, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #704]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #624]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	movi d31, #0                                /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #736]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #768]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #800]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	stp q0, q0, [sp, #832]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
-	str q0, [sp, #864]                          /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #656]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #688]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #720]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	stp q0, q0, [sp, #752]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
+	str q0, [sp, #784]                          /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	add x16, sp, #1200                          /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	stp q0, q0, [x16, #0]                       /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
 	stp q0, q0, [x16, #32]                      /* return  (arm64_neon.q:qk_ed25519_base_neon+7) */
@@ -245,65 +245,65 @@ qk_ed25519_neon.multiply_base:
 	str q16, [sp, #1344]                        /* mem128[&affine_addend + 144] = t_z[4]  (../field25519/arm64-pairs.qi:store+2) */
 	ldp x1, x2, [x0, #0]                        /* words[0] words[1] = mem128[scalar_at + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
 	ldp x0, x3, [x0, #16]                       /* words[2] words[3] = mem128[scalar_at + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	and x3, x3, #0x7fffffffffffffff             /* words[3] &= 0x7fffffffffffffff  (arm64-points.qi:keep_scalar+3) */
-	stp x1, x2, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+4) */
-	stp x0, x3, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+5) */
-	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+6) */
+	and x3, x3, #0x7fffffffffffffff             /* words[3] &= 0x7fffffffffffffff  (arm64-points.qi:keep_scalar+4) */
+	stp x1, x2, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+11) */
+	stp x0, x3, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+12) */
+	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+13) */
 	adrp x0, .Lcomb_start                       /* comb = &comb_start  (arm64-comb.qi:multiply_base+8) */
 	add x0, x0, :lo12:.Lcomb_start              /* comb = &comb_start  (arm64-comb.qi:multiply_base+8) */
 	ldp x1, x2, [x0, #0]                        /* words[0] words[1] = mem128[comb + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
 	ldp x3, x4, [x0, #16]                       /* words[2] words[3] = mem128[comb + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
 	ubfx x5, x1, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x6, x1, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w5, [sp, #480]                          /* mem32[&kept_e_h + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w6, [sp, #488]                          /* mem32[&kept_e_h + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w5, [sp, #400]                          /* mem32[&kept_e_h + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w6, [sp, #408]                          /* mem32[&kept_e_h + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
 	extr x1, x2, x1, #51                        /* f[2] = (words[1] words[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x1, x1, #0x3ffffff                      /* f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
 	ubfx x5, x2, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w1, [sp, #496]                          /* mem32[&kept_e_h + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #504]                          /* mem32[&kept_e_h + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w1, [sp, #416]                          /* mem32[&kept_e_h + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #424]                          /* mem32[&kept_e_h + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x1, x2, #38, #26                       /* f[4] = bits 38 f[4] 63 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x2, x3, #0, #25                        /* f[5] = bits 0 f[5] 24 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w1, [sp, #512]                          /* mem32[&kept_e_h + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w2, [sp, #520]                          /* mem32[&kept_e_h + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w1, [sp, #432]                          /* mem32[&kept_e_h + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w2, [sp, #440]                          /* mem32[&kept_e_h + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x1, x3, #25, #26                       /* f[6] = bits 25 f[6] 50 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	extr x2, x4, x3, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x2, x2, #0x1ffffff                      /* f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w1, [sp, #528]                          /* mem32[&kept_e_h + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w2, [sp, #536]                          /* mem32[&kept_e_h + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w1, [sp, #448]                          /* mem32[&kept_e_h + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w2, [sp, #456]                          /* mem32[&kept_e_h + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x1, x4, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x2, x4, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w1, [sp, #544]                          /* mem32[&kept_e_h + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w2, [sp, #552]                          /* mem32[&kept_e_h + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w1, [sp, #464]                          /* mem32[&kept_e_h + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w2, [sp, #472]                          /* mem32[&kept_e_h + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ldp x1, x2, [x0, #32]                       /* words[0] words[1] = mem128[comb + 32]  (../field25519/arm64-bytes.qi:read_words+1) */
 	ldp x3, x4, [x0, #48]                       /* words[2] words[3] = mem128[comb + 48]  (../field25519/arm64-bytes.qi:read_words+2) */
 	ubfx x0, x1, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x5, x1, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #484]                          /* mem32[&kept_e_h + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #492]                          /* mem32[&kept_e_h + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w0, [sp, #404]                          /* mem32[&kept_e_h + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #412]                          /* mem32[&kept_e_h + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
 	extr x0, x2, x1, #51                        /* f[2] = (words[1] words[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x0, x0, #0x3ffffff                      /* f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
 	ubfx x1, x2, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #500]                          /* mem32[&kept_e_h + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #508]                          /* mem32[&kept_e_h + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w0, [sp, #420]                          /* mem32[&kept_e_h + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #428]                          /* mem32[&kept_e_h + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x0, x2, #38, #26                       /* f[4] = bits 38 f[4] 63 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x1, x3, #0, #25                        /* f[5] = bits 0 f[5] 24 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #516]                          /* mem32[&kept_e_h + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #524]                          /* mem32[&kept_e_h + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w0, [sp, #436]                          /* mem32[&kept_e_h + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #444]                          /* mem32[&kept_e_h + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x0, x3, #25, #26                       /* f[6] = bits 25 f[6] 50 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	extr x1, x4, x3, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x1, x1, #0x1ffffff                      /* f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w0, [sp, #532]                          /* mem32[&kept_e_h + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #540]                          /* mem32[&kept_e_h + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w0, [sp, #452]                          /* mem32[&kept_e_h + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #460]                          /* mem32[&kept_e_h + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x0, x4, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x1, x4, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #548]                          /* mem32[&kept_e_h + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #556]                          /* mem32[&kept_e_h + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ldr q4, [sp, #480]                          /* e_h[0] = mem128[&kept_e_h + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #496]                          /* e_h[1] = mem128[&kept_e_h + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #512]                          /* e_h[2] = mem128[&kept_e_h + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #528]                          /* e_h[3] = mem128[&kept_e_h + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #544]                         /* e_h[4] = mem128[&kept_e_h + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	str w0, [sp, #468]                          /* mem32[&kept_e_h + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #476]                          /* mem32[&kept_e_h + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ldr q4, [sp, #400]                          /* e_h[0] = mem128[&kept_e_h + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #416]                          /* e_h[1] = mem128[&kept_e_h + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #432]                          /* e_h[2] = mem128[&kept_e_h + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #448]                          /* e_h[3] = mem128[&kept_e_h + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #464]                         /* e_h[4] = mem128[&kept_e_h + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
 	fmov d17, x0                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d18, #0                                /* f_g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
@@ -782,45 +782,45 @@ qk_ed25519_neon.encode_point:
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
 	str x30, [sp, #8]                           /* way_back = return_address  (arm64-points.qi:encode_point+5) */
-	str q4, [sp, #480]                          /* mem128[&kept_e_h + 0] = e_h[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #496]                          /* mem128[&kept_e_h + 16] = e_h[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #512]                          /* mem128[&kept_e_h + 32] = e_h[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #528]                          /* mem128[&kept_e_h + 48] = e_h[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #544]                         /* mem128[&kept_e_h + 64] = e_h[4]  (../field25519/arm64-pairs.qi:store+2) */
-	str q17, [sp, #560]                         /* mem128[&kept_f_g + 0] = f_g[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q18, [sp, #576]                         /* mem128[&kept_f_g + 16] = f_g[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q19, [sp, #592]                         /* mem128[&kept_f_g + 32] = f_g[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q20, [sp, #608]                         /* mem128[&kept_f_g + 48] = f_g[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q21, [sp, #624]                         /* mem128[&kept_f_g + 64] = f_g[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q4, [sp, #400]                          /* mem128[&kept_e_h + 0] = e_h[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q5, [sp, #416]                          /* mem128[&kept_e_h + 16] = e_h[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #432]                          /* mem128[&kept_e_h + 32] = e_h[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #448]                          /* mem128[&kept_e_h + 48] = e_h[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #464]                         /* mem128[&kept_e_h + 64] = e_h[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q17, [sp, #480]                         /* mem128[&kept_f_g + 0] = f_g[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q18, [sp, #496]                         /* mem128[&kept_f_g + 16] = f_g[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q19, [sp, #512]                         /* mem128[&kept_f_g + 32] = f_g[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q20, [sp, #528]                         /* mem128[&kept_f_g + 48] = f_g[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q21, [sp, #544]                         /* mem128[&kept_f_g + 64] = f_g[4]  (../field25519/arm64-pairs.qi:store+2) */
 	rev64 v4.4s, v17.4s                         /* 4x g_f[0] = reverse64(f_g[0])  (../field25519/arm64-pairs.qi:exchange+2) */
 	rev64 v5.4s, v18.4s                         /* 4x g_f[1] = reverse64(f_g[1])  (../field25519/arm64-pairs.qi:exchange+2) */
 	rev64 v6.4s, v19.4s                         /* 4x g_f[2] = reverse64(f_g[2])  (../field25519/arm64-pairs.qi:exchange+2) */
 	rev64 v7.4s, v20.4s                         /* 4x g_f[3] = reverse64(f_g[3])  (../field25519/arm64-pairs.qi:exchange+2) */
 	rev64 v16.4s, v21.4s                        /* 4x g_f[4] = reverse64(f_g[4])  (../field25519/arm64-pairs.qi:exchange+2) */
-	str q4, [sp, #640]                          /* mem128[&spare[1] + 0] = g_f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #656]                          /* mem128[&spare[1] + 16] = g_f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #672]                          /* mem128[&spare[1] + 32] = g_f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #688]                          /* mem128[&spare[1] + 48] = g_f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #704]                         /* mem128[&spare[1] + 64] = g_f[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x0, sp, #640                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #560                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #640                            /* g_at = &spare[1]  (../field25519/arm64-pairs.qi:times+3) */
+	str q4, [sp, #560]                          /* mem128[&spare[1] + 0] = g_f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q5, [sp, #576]                          /* mem128[&spare[1] + 16] = g_f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #592]                          /* mem128[&spare[1] + 32] = g_f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #608]                          /* mem128[&spare[1] + 48] = g_f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #624]                         /* mem128[&spare[1] + 64] = g_f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x0, sp, #560                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #480                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #560                            /* g_at = &spare[1]  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #560                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #480                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #400                            /* g_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x1, sp, #640                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	add x1, sp, #560                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
 	bl .Linvert                                 /* call invert  (../field25519/arm64-invert.qi:invert_element+2) */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #720                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #800                            /* g_at = &inverse  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #640                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #720                            /* g_at = &inverse  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x1, sp, #720                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	add x1, sp, #640                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
 	str x0, [sp, #16]                           /* kept_sign = packed[0]  (arm64-points.qi:encode_point+15) */
-	add x1, sp, #724                            /* f_at = &spare[0] + 4  (../field25519/arm64-bytes.qi:pack_element+1) */
+	add x1, sp, #644                            /* f_at = &spare[0] + 4  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
 	ldr x1, [sp, #16]                           /* sign = kept_sign  (arm64-points.qi:encode_point+17) */
 	orr x2, x2, x1, lsl #63                     /* packed[3] |= (sign << 63)  (arm64-points.qi:encode_point+18) */
@@ -3289,11 +3289,11 @@ qk_ed25519_neon.invert:
 	mul v19.4s, v19.4s, v4.s[0]                 /* 4x cofactors[2] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
 	mul v20.4s, v20.4s, v4.s[0]                 /* 4x cofactors[3] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
 	mul v21.4s, v21.4s, v4.s[0]                 /* 4x cofactors[4] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	str q17, [sp, #800]                         /* mem128[&inverse + 0] = cofactors[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q18, [sp, #816]                         /* mem128[&inverse + 16] = cofactors[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q19, [sp, #832]                         /* mem128[&inverse + 32] = cofactors[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q20, [sp, #848]                         /* mem128[&inverse + 48] = cofactors[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q21, [sp, #864]                         /* mem128[&inverse + 64] = cofactors[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q17, [sp, #720]                         /* mem128[&inverse + 0] = cofactors[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q18, [sp, #736]                         /* mem128[&inverse + 16] = cofactors[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q19, [sp, #752]                         /* mem128[&inverse + 32] = cofactors[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q20, [sp, #768]                         /* mem128[&inverse + 48] = cofactors[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q21, [sp, #784]                         /* mem128[&inverse + 64] = cofactors[4]  (../field25519/arm64-pairs.qi:store+2) */
 	ret                                         /* return  (../field25519/arm64-invert.qi:invert+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.invert, . - qk_ed25519_neon.invert
@@ -3356,29 +3356,29 @@ qk_ed25519_montgomery_neon:
 	add v24.4s, v19.4s, v6.4s                   /* 4x sum[2] = f_g[2] + h_e[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	add v25.4s, v20.4s, v7.4s                   /* 4x sum[3] = f_g[3] + h_e[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	add v26.4s, v21.4s, v16.4s                  /* 4x sum[4] = f_g[4] + h_e[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	str q22, [sp, #720]                         /* mem128[&spare[0] + 0] = sum[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #736]                         /* mem128[&spare[0] + 16] = sum[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #752]                         /* mem128[&spare[0] + 32] = sum[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #768]                         /* mem128[&spare[0] + 48] = sum[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #784]                         /* mem128[&spare[0] + 64] = sum[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q22, [sp, #640]                         /* mem128[&spare[0] + 0] = sum[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #656]                         /* mem128[&spare[0] + 16] = sum[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #672]                         /* mem128[&spare[0] + 32] = sum[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #688]                         /* mem128[&spare[0] + 48] = sum[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #704]                         /* mem128[&spare[0] + 64] = sum[4]  (../field25519/arm64-pairs.qi:store+2) */
 	sub v22.4s, v17.4s, v4.4s                   /* 4x sum[0] = f_g[0] - h_e[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v23.4s, v18.4s, v5.4s                   /* 4x sum[1] = f_g[1] - h_e[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v24.4s, v19.4s, v6.4s                   /* 4x sum[2] = f_g[2] - h_e[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v25.4s, v20.4s, v7.4s                   /* 4x sum[3] = f_g[3] - h_e[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v26.4s, v21.4s, v16.4s                  /* 4x sum[4] = f_g[4] - h_e[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	str q22, [sp, #640]                         /* mem128[&spare[1] + 0] = sum[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #656]                         /* mem128[&spare[1] + 16] = sum[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #672]                         /* mem128[&spare[1] + 32] = sum[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #688]                         /* mem128[&spare[1] + 48] = sum[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #704]                         /* mem128[&spare[1] + 64] = sum[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x1, sp, #640                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	str q22, [sp, #560]                         /* mem128[&spare[1] + 0] = sum[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #576]                         /* mem128[&spare[1] + 16] = sum[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #592]                         /* mem128[&spare[1] + 32] = sum[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #608]                         /* mem128[&spare[1] + 48] = sum[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #624]                         /* mem128[&spare[1] + 64] = sum[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x1, sp, #560                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
 	bl .Linvert                                 /* call invert  (../field25519/arm64-invert.qi:invert_element+2) */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #720                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #800                            /* g_at = &inverse  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #640                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #720                            /* g_at = &inverse  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x1, sp, #720                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	add x1, sp, #640                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
 	ldr x1, [sp, #0]                            /* u = out_address  (arm64_neon.q:qk_ed25519_montgomery_neon+17) */
 	stp x0, x11, [x1]                           /* mem128[u] = packed[0] packed[1]  (../field25519/arm64-bytes.qi:write_words+1) */
@@ -3419,26 +3419,26 @@ qk_ed25519_montgomery_neon:
 	stp q0, q0, [sp, #368]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d22, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x12, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #640]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #560]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d23, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x13, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #672]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #592]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d24, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x14, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #704]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #624]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d25, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x15, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #736]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #656]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d26, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x16, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #768]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #688]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d27, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	mov x17, #0                                 /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #800]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #720]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d28, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	stp q0, q0, [sp, #832]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	stp q0, q0, [sp, #752]                      /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d29, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
-	str q0, [sp, #864]                          /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
+	str q0, [sp, #784]                          /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d30, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	movi d31, #0                                /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
 	add x16, sp, #1200                          /* return  (arm64_neon.q:qk_ed25519_montgomery_neon+19) */
@@ -3529,7 +3529,7 @@ qk_ed25519_combine_neon:
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
 	sub sp, sp, #3312                           /* entry  (arm64_neon.q:qk_ed25519_combine_neon+0) */
-	str x0, [sp, #0]                            /* out_address = point  (arm64_neon.q:qk_ed25519_combine_neon+10) */
+	str x0, [sp, #0]                            /* out_address = point  (arm64_neon.q:qk_ed25519_combine_neon+14) */
 	adrp x0, .Llane_patterns                    /* at = &lane_patterns  (../field25519/arm64-pairs.qi:start_field+2) */
 	add x0, x0, :lo12:.Llane_patterns           /* at = &lane_patterns  (../field25519/arm64-pairs.qi:start_field+2) */
 	ldp q0, q1, [x0]                            /* wrap odd_up = mem256[at]  (../field25519/arm64-pairs.qi:start_field+3) */
@@ -3538,326 +3538,453 @@ qk_ed25519_combine_neon:
 /* Recode a scalar */
 	ldp x0, x4, [x1, #0]                        /* words[0] words[1] = mem128[s + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
 	ldp x1, x5, [x1, #16]                       /* words[2] words[3] = mem128[s + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	and x5, x5, #0x1fffffffffffffff             /* words[3] &= 0x1fffffffffffffff  (arm64-points.qi:keep_scalar+3) */
-	stp x0, x4, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+4) */
-	stp x1, x5, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+5) */
-	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+6) */
-	add x0, sp, #1520                           /* digits_at = &base_digits  (arm64-windows.qi:recode_scalar+3) */
+	and x5, x5, #0x1fffffffffffffff             /* words[3] &= 0x1fffffffffffffff  (arm64-points.qi:keep_scalar+4) */
+	stp x0, x4, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+11) */
+	stp x1, x5, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+12) */
+	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+13) */
+	add x0, sp, #1520                           /* digits_at = &s_digits  (arm64-windows.qi:recode_scalar+3) */
 	mov x1, #8                                  /* width = 8  (arm64-windows.qi:recode_scalar+4) */
 	bl .Lrecode                                 /* call recode  (arm64-windows.qi:recode_scalar+5) */
 	ldp x0, x1, [x2, #0]                        /* words[0] words[1] = mem128[h + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
 	ldp x2, x4, [x2, #16]                       /* words[2] words[3] = mem128[h + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	and x4, x4, #0x1fffffffffffffff             /* words[3] &= 0x1fffffffffffffff  (arm64-points.qi:keep_scalar+3) */
-	stp x0, x1, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+4) */
-	stp x2, x4, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+5) */
-	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+6) */
-	add x0, sp, #1776                           /* digits_at = &point_digits  (arm64-windows.qi:recode_scalar+3) */
+	and x4, x4, #0x1fffffffffffffff             /* words[3] &= 0x1fffffffffffffff  (arm64-points.qi:keep_scalar+4) */
+	stp x0, x1, [sp, #48]                       /* mem128[&scalar_bytes] = words[0] words[1]  (arm64-points.qi:keep_scalar+11) */
+	stp x2, x4, [sp, #64]                       /* mem128[&scalar_bytes + 16] = words[2] words[3]  (arm64-points.qi:keep_scalar+12) */
+	str xzr, [sp, #80]                          /* mem64[&scalar_bytes + 32] = 0  (arm64-points.qi:keep_scalar+13) */
+	add x0, sp, #1776                           /* digits_at = &h_digits  (arm64-windows.qi:recode_scalar+3) */
 	mov x1, #5                                  /* width = 5  (arm64-windows.qi:recode_scalar+4) */
 	bl .Lrecode                                 /* call recode  (arm64-windows.qi:recode_scalar+5) */
 
 /* Decode */
 	ldp x0, x1, [x3, #0]                        /* words[0] words[1] = mem128[a + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
-	ldp x2, x3, [x3, #16]                       /* words[2] words[3] = mem128[a + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	str x3, [sp, #8]                            /* last_word = words[3]  (arm64-decode.qi:decode_negative+8) */
-	ubfx x4, x0, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x5, x0, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #880]                          /* mem32[&y + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #888]                          /* mem32[&y + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
-	extr x4, x1, x0, #51                        /* f[2] = (words[1] words[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	and x4, x4, #0x3ffffff                      /* f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	ubfx x5, x1, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #896]                          /* mem32[&y + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #904]                          /* mem32[&y + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x4, x1, #38, #26                       /* f[4] = bits 38 f[4] 63 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x5, x2, #0, #25                        /* f[5] = bits 0 f[5] 24 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #912]                          /* mem32[&y + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #920]                          /* mem32[&y + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x4, x2, #25, #26                       /* f[6] = bits 25 f[6] 50 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	extr x5, x3, x2, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	and x5, x5, #0x1ffffff                      /* f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w4, [sp, #928]                          /* mem32[&y + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #936]                          /* mem32[&y + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x4, x3, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x5, x3, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #944]                          /* mem32[&y + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #952]                          /* mem32[&y + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x4, x0, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x5, x0, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #884]                          /* mem32[&y + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w5, [sp, #892]                          /* mem32[&y + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ldp x2, x4, [x3, #16]                       /* words[2] words[3] = mem128[a + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
+	str x4, [sp, #8]                            /* last_word[0] = words[3]  (arm64-decode.qi:decode_negatives+9) */
+	ubfx x5, x0, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x6, x0, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w5, [sp, #800]                          /* mem32[&decoded_y + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w6, [sp, #808]                          /* mem32[&decoded_y + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
 	extr x0, x1, x0, #51                        /* f[2] = (words[1] words[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x0, x0, #0x3ffffff                      /* f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	ubfx x4, x1, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #900]                          /* mem32[&y + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w4, [sp, #908]                          /* mem32[&y + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x5, x1, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #816]                          /* mem32[&decoded_y + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #824]                          /* mem32[&decoded_y + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x0, x1, #38, #26                       /* f[4] = bits 38 f[4] 63 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	ubfx x1, x2, #0, #25                        /* f[5] = bits 0 f[5] 24 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #916]                          /* mem32[&y + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #924]                          /* mem32[&y + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w0, [sp, #832]                          /* mem32[&decoded_y + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #840]                          /* mem32[&decoded_y + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ubfx x0, x2, #25, #26                       /* f[6] = bits 25 f[6] 50 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	extr x1, x3, x2, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	extr x1, x4, x2, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
 	and x1, x1, #0x1ffffff                      /* f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w0, [sp, #932]                          /* mem32[&y + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #940]                          /* mem32[&y + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x0, x3, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x1, x3, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #948]                          /* mem32[&y + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #956]                          /* mem32[&y + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	add x0, sp, #960                            /* product_at = &v  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #880                            /* f_at = &y  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #880                            /* g_at = &y  (../field25519/arm64-pairs.qi:times+3) */
+	str w0, [sp, #848]                          /* mem32[&decoded_y + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #856]                          /* mem32[&decoded_y + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x4, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x1, x4, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #864]                          /* mem32[&decoded_y + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #872]                          /* mem32[&decoded_y + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ldp x0, x1, [x3, #0]                        /* words[0] words[1] = mem128[a + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
+	ldp x2, x4, [x3, #16]                       /* words[2] words[3] = mem128[a + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
+	str x4, [sp, #16]                           /* last_word[1] = words[3]  (arm64-decode.qi:decode_negatives+9) */
+	ubfx x3, x0, #0, #26                        /* f[0] = bits 0 f[0] 25 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x5, x0, #26, #25                       /* f[1] = bits 26 f[1] 50 of words[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w3, [sp, #804]                          /* mem32[&decoded_y + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #812]                          /* mem32[&decoded_y + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	extr x0, x1, x0, #51                        /* f[2] = (words[1] words[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	and x0, x0, #0x3ffffff                      /* f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	ubfx x3, x1, #13, #25                       /* f[3] = bits 13 f[3] 37 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #820]                          /* mem32[&decoded_y + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w3, [sp, #828]                          /* mem32[&decoded_y + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x1, #38, #26                       /* f[4] = bits 38 f[4] 63 of words[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x1, x2, #0, #25                        /* f[5] = bits 0 f[5] 24 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #836]                          /* mem32[&decoded_y + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #844]                          /* mem32[&decoded_y + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x2, #25, #26                       /* f[6] = bits 25 f[6] 50 of words[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	extr x1, x4, x2, #51                        /* f[7] = (words[3] words[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	and x1, x1, #0x1ffffff                      /* f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	str w0, [sp, #852]                          /* mem32[&decoded_y + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #860]                          /* mem32[&decoded_y + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x4, #12, #26                       /* f[8] = bits 12 f[8] 37 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x1, x4, #38, #25                       /* f[9] = bits 38 f[9] 62 of words[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #868]                          /* mem32[&decoded_y + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #876]                          /* mem32[&decoded_y + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	add x0, sp, #880                            /* product_at = &u  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #800                            /* f_at = &decoded_y  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #800                            /* g_at = &decoded_y  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
 	add x0, sp, #960                            /* product_at = &v  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #960                            /* f_at = &v  (../field25519/arm64-pairs.qi:times+2) */
-	adrp x2, .Ltwo_d_and_two                    /* g_at = &two_d_and_two  (../field25519/arm64-pairs.qi:times+3) */
-	add x2, x2, :lo12:.Ltwo_d_and_two           /* g_at = &two_d_and_two  (../field25519/arm64-pairs.qi:times+3) */
+	add x1, sp, #880                            /* f_at = &u  (../field25519/arm64-pairs.qi:times+2) */
+	adrp x2, .Lcurve_d                          /* g_at = &curve_d  (../field25519/arm64-pairs.qi:times+3) */
+	add x2, x2, :lo12:.Lcurve_d                 /* g_at = &curve_d  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	ldr q4, [sp, #960]                          /* f[0] = mem128[&v + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #976]                          /* f[1] = mem128[&v + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #992]                          /* f[2] = mem128[&v + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #1008]                         /* f[3] = mem128[&v + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #1024]                        /* f[4] = mem128[&v + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	movz x0, #2                                 /* both = 0xfffffffe00000002  (../field25519/arm64-pairs.qi:set+2) */
-	movk x0, #0, lsl #16                        /* both = 0xfffffffe00000002  (../field25519/arm64-pairs.qi:set+2) */
-	movk x0, #0xfffe, lsl #32                   /* both = 0xfffffffe00000002  (../field25519/arm64-pairs.qi:set+2) */
-	movk x0, #0xffff, lsl #48                   /* both = 0xfffffffe00000002  (../field25519/arm64-pairs.qi:set+2) */
-	fmov d17, x0                                /* g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
-	movi d18, #0                                /* g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d19, #0                                /* g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d20, #0                                /* g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d21, #0                                /* g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	add v4.4s, v4.4s, v17.4s                    /* 4x f[0] = f[0] + g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v5.4s, v5.4s, v18.4s                    /* 4x f[1] = f[1] + g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v6.4s, v6.4s, v19.4s                    /* 4x f[2] = f[2] + g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v7.4s, v7.4s, v20.4s                    /* 4x f[3] = f[3] + g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v16.4s, v16.4s, v21.4s                  /* 4x f[4] = f[4] + g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	str q4, [sp, #960]                          /* mem128[&v + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #976]                          /* mem128[&v + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #992]                          /* mem128[&v + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #1008]                         /* mem128[&v + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #1024]                        /* mem128[&v + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
-	rev64 v4.4s, v4.4s                          /* 4x f[0] = reverse64(f[0])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v5.4s, v5.4s                          /* 4x f[1] = reverse64(f[1])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v6.4s, v6.4s                          /* 4x f[2] = reverse64(f[2])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v7.4s, v7.4s                          /* 4x f[3] = reverse64(f[3])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v16.4s, v16.4s                        /* 4x f[4] = reverse64(f[4])  (../field25519/arm64-pairs.qi:exchange+2) */
-	str q4, [sp, #1040]                         /* mem128[&u + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #1056]                         /* mem128[&u + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #1072]                         /* mem128[&u + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #1088]                         /* mem128[&u + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #1104]                        /* mem128[&u + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x0, sp, #1120                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #1040                           /* f_at = &u  (../field25519/arm64-pairs.qi:times+2) */
+	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d4, x0                                 /* g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	movi d5, #0                                 /* g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d6, #0                                 /* g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d7, #0                                 /* g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d16, #0                                /* g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	ldr q17, [sp, #880]                         /* f[0] = mem128[&u + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #896]                         /* f[1] = mem128[&u + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #912]                         /* f[2] = mem128[&u + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #928]                         /* f[3] = mem128[&u + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #944]                         /* f[4] = mem128[&u + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	sub v17.4s, v17.4s, v4.4s                   /* 4x f[0] = f[0] - g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v18.4s, v18.4s, v5.4s                   /* 4x f[1] = f[1] - g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v19.4s, v19.4s, v6.4s                   /* 4x f[2] = f[2] - g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v20.4s, v20.4s, v7.4s                   /* 4x f[3] = f[3] - g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v21.4s, v21.4s, v16.4s                  /* 4x f[4] = f[4] - g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	str q17, [sp, #880]                         /* mem128[&u + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q18, [sp, #896]                         /* mem128[&u + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q19, [sp, #912]                         /* mem128[&u + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q20, [sp, #928]                         /* mem128[&u + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q21, [sp, #944]                         /* mem128[&u + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	ldr q17, [sp, #960]                         /* f[0] = mem128[&v + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #976]                         /* f[1] = mem128[&v + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #992]                         /* f[2] = mem128[&v + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #1008]                        /* f[3] = mem128[&v + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #1024]                        /* f[4] = mem128[&v + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	add v17.4s, v17.4s, v4.4s                   /* 4x f[0] = f[0] + g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v18.4s, v18.4s, v5.4s                   /* 4x f[1] = f[1] + g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v19.4s, v19.4s, v6.4s                   /* 4x f[2] = f[2] + g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v20.4s, v20.4s, v7.4s                   /* 4x f[3] = f[3] + g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v21.4s, v21.4s, v16.4s                  /* 4x f[4] = f[4] + g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	str q17, [sp, #960]                         /* mem128[&v + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q18, [sp, #976]                         /* mem128[&v + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q19, [sp, #992]                         /* mem128[&v + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q20, [sp, #1008]                        /* mem128[&v + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q21, [sp, #1024]                        /* mem128[&v + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x0, sp, #1040                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #880                            /* f_at = &u  (../field25519/arm64-pairs.qi:times+2) */
 	add x2, sp, #960                            /* g_at = &v  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
 
 /* Decode / The power (p - 5) / 8 */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #1120                           /* f_at = &spare[2]  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #1120                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #1040                           /* f_at = &spare[2]  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #1040                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #720                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #1120                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #640                            /* f_at = &spare[0]  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #1040                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #720                            /* f_at = &spare[0]  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #720                            /* g_at = &spare[0]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #640                            /* f_at = &spare[0]  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #640                            /* g_at = &spare[0]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #1                                  /* turns = 1  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #1120                           /* g_at = &decoded_x  (arm64-decode.qi:raise_times+3) */
 	mov x3, #2                                  /* turns = 2  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #640                            /* product_at = &spare[1]  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #720                            /* g_at = &spare[0]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #560                            /* product_at = &spare[1]  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #640                            /* g_at = &spare[0]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #1                                  /* turns = 1  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #640                            /* f_at = &spare[1]  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #640                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #560                            /* f_at = &spare[1]  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #560                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #5                                  /* turns = 5  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #1120                           /* g_at = &decoded_x  (arm64-decode.qi:raise_times+3) */
 	mov x3, #10                                 /* turns = 10  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #640                            /* product_at = &spare[1]  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #640                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #560                            /* product_at = &spare[1]  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #560                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #5                                  /* turns = 5  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #640                            /* f_at = &spare[1]  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #640                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #560                            /* f_at = &spare[1]  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #560                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #25                                 /* turns = 25  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #1120                           /* g_at = &decoded_x  (arm64-decode.qi:raise_times+3) */
 	mov x3, #50                                 /* turns = 50  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #640                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #560                            /* g_at = &spare[1]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #25                                 /* turns = 25  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (arm64-decode.qi:raise_times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (arm64-decode.qi:raise_times+2) */
-	add x2, sp, #1120                           /* g_at = &spare[2]  (arm64-decode.qi:raise_times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (arm64-decode.qi:raise_times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (arm64-decode.qi:raise_times+2) */
+	add x2, sp, #1040                           /* g_at = &spare[2]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #1                                  /* turns = 1  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
 
 /* Decode */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #1040                           /* g_at = &u  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #1120                           /* product_at = &decoded_x  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #880                            /* g_at = &u  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
 
-/* Test the root */
-	add x0, sp, #1120                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+3) */
+/* Test the roots */
+	add x0, sp, #1040                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #1120                           /* g_at = &decoded_x  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #1120                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #1120                           /* f_at = &spare[2]  (../field25519/arm64-pairs.qi:times+2) */
+	add x0, sp, #1040                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #1040                           /* f_at = &spare[2]  (../field25519/arm64-pairs.qi:times+2) */
 	add x2, sp, #960                            /* g_at = &v  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	ldr q4, [sp, #1120]                         /* f[0] = mem128[&spare[2] + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #1136]                         /* f[1] = mem128[&spare[2] + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #1152]                         /* f[2] = mem128[&spare[2] + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #1168]                         /* f[3] = mem128[&spare[2] + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #1184]                        /* f[4] = mem128[&spare[2] + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q17, [sp, #1040]                        /* g[0] = mem128[&u + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q18, [sp, #1056]                        /* g[1] = mem128[&u + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q19, [sp, #1072]                        /* g[2] = mem128[&u + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q20, [sp, #1088]                        /* g[3] = mem128[&u + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q21, [sp, #1104]                        /* g[4] = mem128[&u + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	add v22.4s, v4.4s, v17.4s                   /* 4x h[0] = f[0] + g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v23.4s, v5.4s, v18.4s                   /* 4x h[1] = f[1] + g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v24.4s, v6.4s, v19.4s                   /* 4x h[2] = f[2] + g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v25.4s, v7.4s, v20.4s                   /* 4x h[3] = f[3] + g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	add v26.4s, v16.4s, v21.4s                  /* 4x h[4] = f[4] + g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	str q22, [sp, #720]                         /* mem128[&spare[0] + 0] = h[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #736]                         /* mem128[&spare[0] + 16] = h[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #752]                         /* mem128[&spare[0] + 32] = h[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #768]                         /* mem128[&spare[0] + 48] = h[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #784]                         /* mem128[&spare[0] + 64] = h[4]  (../field25519/arm64-pairs.qi:store+2) */
-	sub v22.4s, v4.4s, v17.4s                   /* 4x h[0] = f[0] - g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	sub v23.4s, v5.4s, v18.4s                   /* 4x h[1] = f[1] - g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	sub v24.4s, v6.4s, v19.4s                   /* 4x h[2] = f[2] - g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	sub v25.4s, v7.4s, v20.4s                   /* 4x h[3] = f[3] - g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	sub v26.4s, v16.4s, v21.4s                  /* 4x h[4] = f[4] - g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	str q22, [sp, #640]                         /* mem128[&spare[1] + 0] = h[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #656]                         /* mem128[&spare[1] + 16] = h[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #672]                         /* mem128[&spare[1] + 32] = h[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #688]                         /* mem128[&spare[1] + 48] = h[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #704]                         /* mem128[&spare[1] + 64] = h[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x1, sp, #640                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
-	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
-	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
-	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
-	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
-	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
-	b.eq .Lfound                                /* goto found if =  (arm64-decode.qi:decode_negative+32) */
-	add x1, sp, #720                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
-	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
-	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
-	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
-	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
-	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
-	b.ne .Lrefuse                               /* goto refuse if !=  (arm64-decode.qi:decode_negative+34) */
-	add x0, sp, #480                            /* product_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #480                            /* f_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+2) */
+	ldr q17, [sp, #1040]                        /* f[0] = mem128[&spare[2] + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #1056]                        /* f[1] = mem128[&spare[2] + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #1072]                        /* f[2] = mem128[&spare[2] + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #1088]                        /* f[3] = mem128[&spare[2] + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #1104]                        /* f[4] = mem128[&spare[2] + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q4, [sp, #880]                          /* g[0] = mem128[&u + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #896]                          /* g[1] = mem128[&u + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #912]                          /* g[2] = mem128[&u + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #928]                          /* g[3] = mem128[&u + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #944]                         /* g[4] = mem128[&u + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	add v22.4s, v17.4s, v4.4s                   /* 4x h[0] = f[0] + g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v23.4s, v18.4s, v5.4s                   /* 4x h[1] = f[1] + g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v24.4s, v19.4s, v6.4s                   /* 4x h[2] = f[2] + g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v25.4s, v20.4s, v7.4s                   /* 4x h[3] = f[3] + g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	add v26.4s, v21.4s, v16.4s                  /* 4x h[4] = f[4] + g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	str q22, [sp, #640]                         /* mem128[&spare[0] + 0] = h[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #656]                         /* mem128[&spare[0] + 16] = h[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #672]                         /* mem128[&spare[0] + 32] = h[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #688]                         /* mem128[&spare[0] + 48] = h[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #704]                         /* mem128[&spare[0] + 64] = h[4]  (../field25519/arm64-pairs.qi:store+2) */
+	sub v22.4s, v17.4s, v4.4s                   /* 4x h[0] = f[0] - g[0]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v23.4s, v18.4s, v5.4s                   /* 4x h[1] = f[1] - g[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v24.4s, v19.4s, v6.4s                   /* 4x h[2] = f[2] - g[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v25.4s, v20.4s, v7.4s                   /* 4x h[3] = f[3] - g[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	sub v26.4s, v21.4s, v16.4s                  /* 4x h[4] = f[4] - g[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
+	str q22, [sp, #560]                         /* mem128[&spare[1] + 0] = h[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #576]                         /* mem128[&spare[1] + 16] = h[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #592]                         /* mem128[&spare[1] + 32] = h[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #608]                         /* mem128[&spare[1] + 48] = h[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #624]                         /* mem128[&spare[1] + 64] = h[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x0, sp, #1040                           /* product_at = &spare[2]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #1120                           /* f_at = &decoded_x  (../field25519/arm64-pairs.qi:times+2) */
 	adrp x2, .Lroot_of_minus_one                /* g_at = &root_of_minus_one  (../field25519/arm64-pairs.qi:times+3) */
 	add x2, x2, :lo12:.Lroot_of_minus_one       /* g_at = &root_of_minus_one  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-.Lfound:
-	add x1, sp, #480                            /* f_at = &kept_e_h + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	add x1, sp, #560                            /* f_at = &spare[1] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
-	ldr q4, [sp, #480]                          /* f[0] = mem128[&kept_e_h + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #496]                          /* f[1] = mem128[&kept_e_h + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #512]                          /* f[2] = mem128[&kept_e_h + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #528]                          /* f[3] = mem128[&kept_e_h + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #544]                         /* f[4] = mem128[&kept_e_h + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr x1, [sp, #8]                            /* sign = last_word  (arm64-decode.qi:decode_negative+39) */
-	eor x1, x0, x1, lsr #63                     /* sign = packed[0] ^ (sign unsigned>> 63)  (arm64-decode.qi:decode_negative+40) */
-	tbnz x1, #0, .Lopposite                     /* goto opposite if bit 0 of sign != 0  (arm64-decode.qi:decode_negative+41) */
-	neg v4.4s, v4.4s                            /* 4x f[0] = -f[0]  (arm64-decode.qi:decode_negative+43) */
-	neg v5.4s, v5.4s                            /* 4x f[1] = -f[1]  (arm64-decode.qi:decode_negative+43) */
-	neg v6.4s, v6.4s                            /* 4x f[2] = -f[2]  (arm64-decode.qi:decode_negative+43) */
-	neg v7.4s, v7.4s                            /* 4x f[3] = -f[3]  (arm64-decode.qi:decode_negative+43) */
-	neg v16.4s, v16.4s                          /* 4x f[4] = -f[4]  (arm64-decode.qi:decode_negative+43) */
+	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
+	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
+	b.eq .Lfound                                /* goto found if =  (arm64-decode.qi:decode_negatives+36) */
+	add x1, sp, #640                            /* f_at = &spare[0] + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
+	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
+	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
+	b.ne .Lrefuse                               /* goto refuse if !=  (arm64-decode.qi:decode_negatives+38) */
+	ldr w0, [sp, #1040]                         /* f[0] = mem32[&spare[2] + 0]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w1, [sp, #1048]                         /* f[1] = mem32[&spare[2] + 8]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w2, [sp, #1056]                         /* f[2] = mem32[&spare[2] + 16]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w3, [sp, #1064]                         /* f[3] = mem32[&spare[2] + 24]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w4, [sp, #1072]                         /* f[4] = mem32[&spare[2] + 32]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w5, [sp, #1080]                         /* f[5] = mem32[&spare[2] + 40]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w6, [sp, #1088]                         /* f[6] = mem32[&spare[2] + 48]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w7, [sp, #1096]                         /* f[7] = mem32[&spare[2] + 56]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w8, [sp, #1104]                         /* f[8] = mem32[&spare[2] + 64]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w9, [sp, #1112]                         /* f[9] = mem32[&spare[2] + 72]  (../field25519/arm64-single.qi:load_single+3) */
+	str w0, [sp, #1120]                         /* mem32[&decoded_x + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1128]                         /* mem32[&decoded_x + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w2, [sp, #1136]                         /* mem32[&decoded_x + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w3, [sp, #1144]                         /* mem32[&decoded_x + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w4, [sp, #1152]                         /* mem32[&decoded_x + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #1160]                         /* mem32[&decoded_x + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w6, [sp, #1168]                         /* mem32[&decoded_x + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w7, [sp, #1176]                         /* mem32[&decoded_x + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w8, [sp, #1184]                         /* mem32[&decoded_x + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w9, [sp, #1192]                         /* mem32[&decoded_x + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+.Lfound:
+	add x1, sp, #1120                           /* f_at = &decoded_x + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
+	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
+	ldr x1, [sp, #8]                            /* sign = last_word[0]  (arm64-decode.qi:decode_negatives+42) */
+	eor x1, x0, x1, lsr #63                     /* sign = packed[0] ^ (sign unsigned>> 63)  (arm64-decode.qi:decode_negatives+43) */
+	tbnz x1, #0, .Lopposite                     /* goto opposite if bit 0 of sign != 0  (arm64-decode.qi:decode_negatives+44) */
+	ldr w0, [sp, #1120]                         /* f[0] = mem32[&decoded_x + 0]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w1, [sp, #1128]                         /* f[1] = mem32[&decoded_x + 8]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w2, [sp, #1136]                         /* f[2] = mem32[&decoded_x + 16]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w3, [sp, #1144]                         /* f[3] = mem32[&decoded_x + 24]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w4, [sp, #1152]                         /* f[4] = mem32[&decoded_x + 32]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w5, [sp, #1160]                         /* f[5] = mem32[&decoded_x + 40]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w6, [sp, #1168]                         /* f[6] = mem32[&decoded_x + 48]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w7, [sp, #1176]                         /* f[7] = mem32[&decoded_x + 56]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w8, [sp, #1184]                         /* f[8] = mem32[&decoded_x + 64]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w9, [sp, #1192]                         /* f[9] = mem32[&decoded_x + 72]  (../field25519/arm64-single.qi:load_single+3) */
+	neg x0, x0                                  /* f[0] = -f[0]  (arm64-decode.qi:take_root+5) */
+	neg x1, x1                                  /* f[1] = -f[1]  (arm64-decode.qi:take_root+5) */
+	str w0, [sp, #1120]                         /* mem32[&decoded_x + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1128]                         /* mem32[&decoded_x + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x2, x2                                  /* f[2] = -f[2]  (arm64-decode.qi:take_root+5) */
+	neg x3, x3                                  /* f[3] = -f[3]  (arm64-decode.qi:take_root+5) */
+	str w2, [sp, #1136]                         /* mem32[&decoded_x + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w3, [sp, #1144]                         /* mem32[&decoded_x + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x4, x4                                  /* f[4] = -f[4]  (arm64-decode.qi:take_root+5) */
+	neg x5, x5                                  /* f[5] = -f[5]  (arm64-decode.qi:take_root+5) */
+	str w4, [sp, #1152]                         /* mem32[&decoded_x + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #1160]                         /* mem32[&decoded_x + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x6, x6                                  /* f[6] = -f[6]  (arm64-decode.qi:take_root+5) */
+	neg x7, x7                                  /* f[7] = -f[7]  (arm64-decode.qi:take_root+5) */
+	str w6, [sp, #1168]                         /* mem32[&decoded_x + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w7, [sp, #1176]                         /* mem32[&decoded_x + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x8, x8                                  /* f[8] = -f[8]  (arm64-decode.qi:take_root+5) */
+	neg x9, x9                                  /* f[9] = -f[9]  (arm64-decode.qi:take_root+5) */
+	str w8, [sp, #1184]                         /* mem32[&decoded_x + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w9, [sp, #1192]                         /* mem32[&decoded_x + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
 .Lopposite:
-	ldr q17, [sp, #880]                         /* g[0] = mem128[&y + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q18, [sp, #896]                         /* g[1] = mem128[&y + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q19, [sp, #912]                         /* g[2] = mem128[&y + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q20, [sp, #928]                         /* g[3] = mem128[&y + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q21, [sp, #944]                         /* g[4] = mem128[&y + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	trn1 v4.4s, v4.4s, v17.4s                   /* 4x e_h[0] = transpose_even(f[0], g[0])  (../field25519/arm64-pairs.qi:firsts+2) */
-	trn1 v5.4s, v5.4s, v18.4s                   /* 4x e_h[1] = transpose_even(f[1], g[1])  (../field25519/arm64-pairs.qi:firsts+2) */
-	trn1 v6.4s, v6.4s, v19.4s                   /* 4x e_h[2] = transpose_even(f[2], g[2])  (../field25519/arm64-pairs.qi:firsts+2) */
-	trn1 v7.4s, v7.4s, v20.4s                   /* 4x e_h[3] = transpose_even(f[3], g[3])  (../field25519/arm64-pairs.qi:firsts+2) */
-	trn1 v16.4s, v16.4s, v21.4s                 /* 4x e_h[4] = transpose_even(f[4], g[4])  (../field25519/arm64-pairs.qi:firsts+2) */
-	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
-	fmov d17, x0                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
-	movi d18, #0                                /* f_g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d19, #0                                /* f_g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d20, #0                                /* f_g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	movi d21, #0                                /* f_g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	add x1, sp, #564                            /* f_at = &spare[1] + 4  (../field25519/arm64-bytes.qi:pack_element+1) */
+	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
+	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
+	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
+	b.eq .Lfound_2                              /* goto found_2 if =  (arm64-decode.qi:decode_negatives+36) */
+	add x1, sp, #644                            /* f_at = &spare[0] + 4  (../field25519/arm64-bytes.qi:pack_element+1) */
+	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
+	orr x0, x0, x11                             /* packed[0] |= packed[1]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
+	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
+	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
+	b.ne .Lrefuse                               /* goto refuse if !=  (arm64-decode.qi:decode_negatives+38) */
+	ldr w0, [sp, #1044]                         /* f[0] = mem32[&spare[2] + 4]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w1, [sp, #1052]                         /* f[1] = mem32[&spare[2] + 12]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w2, [sp, #1060]                         /* f[2] = mem32[&spare[2] + 20]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w3, [sp, #1068]                         /* f[3] = mem32[&spare[2] + 28]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w4, [sp, #1076]                         /* f[4] = mem32[&spare[2] + 36]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w5, [sp, #1084]                         /* f[5] = mem32[&spare[2] + 44]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w6, [sp, #1092]                         /* f[6] = mem32[&spare[2] + 52]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w7, [sp, #1100]                         /* f[7] = mem32[&spare[2] + 60]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w8, [sp, #1108]                         /* f[8] = mem32[&spare[2] + 68]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w9, [sp, #1116]                         /* f[9] = mem32[&spare[2] + 76]  (../field25519/arm64-single.qi:load_single+3) */
+	str w0, [sp, #1124]                         /* mem32[&decoded_x + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1132]                         /* mem32[&decoded_x + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w2, [sp, #1140]                         /* mem32[&decoded_x + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w3, [sp, #1148]                         /* mem32[&decoded_x + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w4, [sp, #1156]                         /* mem32[&decoded_x + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #1164]                         /* mem32[&decoded_x + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w6, [sp, #1172]                         /* mem32[&decoded_x + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w7, [sp, #1180]                         /* mem32[&decoded_x + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w8, [sp, #1188]                         /* mem32[&decoded_x + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w9, [sp, #1196]                         /* mem32[&decoded_x + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+.Lfound_2:
+	add x1, sp, #1124                           /* f_at = &decoded_x + 4  (../field25519/arm64-bytes.qi:pack_element+1) */
+	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
+	ldr x1, [sp, #16]                           /* sign = last_word[1]  (arm64-decode.qi:decode_negatives+42) */
+	eor x1, x0, x1, lsr #63                     /* sign = packed[0] ^ (sign unsigned>> 63)  (arm64-decode.qi:decode_negatives+43) */
+	tbnz x1, #0, .Lopposite_2                   /* goto opposite_2 if bit 0 of sign != 0  (arm64-decode.qi:decode_negatives+44) */
+	ldr w0, [sp, #1124]                         /* f[0] = mem32[&decoded_x + 4]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w1, [sp, #1132]                         /* f[1] = mem32[&decoded_x + 12]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w2, [sp, #1140]                         /* f[2] = mem32[&decoded_x + 20]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w3, [sp, #1148]                         /* f[3] = mem32[&decoded_x + 28]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w4, [sp, #1156]                         /* f[4] = mem32[&decoded_x + 36]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w5, [sp, #1164]                         /* f[5] = mem32[&decoded_x + 44]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w6, [sp, #1172]                         /* f[6] = mem32[&decoded_x + 52]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w7, [sp, #1180]                         /* f[7] = mem32[&decoded_x + 60]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w8, [sp, #1188]                         /* f[8] = mem32[&decoded_x + 68]  (../field25519/arm64-single.qi:load_single+3) */
+	ldr w9, [sp, #1196]                         /* f[9] = mem32[&decoded_x + 76]  (../field25519/arm64-single.qi:load_single+3) */
+	neg x0, x0                                  /* f[0] = -f[0]  (arm64-decode.qi:take_root+5) */
+	neg x1, x1                                  /* f[1] = -f[1]  (arm64-decode.qi:take_root+5) */
+	str w0, [sp, #1124]                         /* mem32[&decoded_x + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1132]                         /* mem32[&decoded_x + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x2, x2                                  /* f[2] = -f[2]  (arm64-decode.qi:take_root+5) */
+	neg x3, x3                                  /* f[3] = -f[3]  (arm64-decode.qi:take_root+5) */
+	str w2, [sp, #1140]                         /* mem32[&decoded_x + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w3, [sp, #1148]                         /* mem32[&decoded_x + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x4, x4                                  /* f[4] = -f[4]  (arm64-decode.qi:take_root+5) */
+	neg x5, x5                                  /* f[5] = -f[5]  (arm64-decode.qi:take_root+5) */
+	str w4, [sp, #1156]                         /* mem32[&decoded_x + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #1164]                         /* mem32[&decoded_x + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x6, x6                                  /* f[6] = -f[6]  (arm64-decode.qi:take_root+5) */
+	neg x7, x7                                  /* f[7] = -f[7]  (arm64-decode.qi:take_root+5) */
+	str w6, [sp, #1172]                         /* mem32[&decoded_x + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w7, [sp, #1180]                         /* mem32[&decoded_x + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	neg x8, x8                                  /* f[8] = -f[8]  (arm64-decode.qi:take_root+5) */
+	neg x9, x9                                  /* f[9] = -f[9]  (arm64-decode.qi:take_root+5) */
+	str w8, [sp, #1188]                         /* mem32[&decoded_x + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w9, [sp, #1196]                         /* mem32[&decoded_x + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+.Lopposite_2:
 
-/* Odd multiples of the point */
-	str q4, [sp, #400]                          /* mem128[&x_y + 0] = e_h[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #416]                          /* mem128[&x_y + 16] = e_h[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #432]                          /* mem128[&x_y + 32] = e_h[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #448]                          /* mem128[&x_y + 48] = e_h[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #464]                         /* mem128[&x_y + 64] = e_h[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x3, sp, #2032                           /* multiple_at = &point_multiples  (arm64-windows.qi:make_multiples+6) */
-	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+7) */
-	str x3, [sp, #16]                           /* next_place = multiple_at  (arm64-windows.qi:make_multiples+8) */
-	bl .Ldouble_point                           /* call double_point  (arm64-windows.qi:make_multiples+9) */
-	add x3, sp, #2032                           /* multiple_at = &point_multiples  (arm64-windows.qi:make_multiples+10) */
-	add x3, x3, #1120                           /* multiple_at += 1120  (arm64-windows.qi:make_multiples+11) */
-	str x3, [sp, #24]                           /* addend_at = multiple_at  (arm64-windows.qi:make_multiples+12) */
-	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+13) */
-	ldr q4, [sp, #400]                          /* e_h[0] = mem128[&x_y + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #416]                          /* e_h[1] = mem128[&x_y + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #432]                          /* e_h[2] = mem128[&x_y + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #448]                          /* e_h[3] = mem128[&x_y + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #464]                         /* e_h[4] = mem128[&x_y + 64]  (../field25519/arm64-pairs.qi:load+2) */
+/* Odd multiples of a point */
+	ldr q4, [sp, #1120]                         /* x[0] = mem128[&decoded_x + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #1136]                         /* x[1] = mem128[&decoded_x + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #1152]                         /* x[2] = mem128[&decoded_x + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #1168]                         /* x[3] = mem128[&decoded_x + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #1184]                        /* x[4] = mem128[&decoded_x + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q17, [sp, #800]                         /* y[0] = mem128[&decoded_y + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #816]                         /* y[1] = mem128[&decoded_y + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #832]                         /* y[2] = mem128[&decoded_y + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #848]                         /* y[3] = mem128[&decoded_y + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #864]                         /* y[4] = mem128[&decoded_y + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	trn1 v4.4s, v4.4s, v17.4s                   /* 4x e_h[0] = transpose_even(x[0], y[0])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v5.4s, v5.4s, v18.4s                   /* 4x e_h[1] = transpose_even(x[1], y[1])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v6.4s, v6.4s, v19.4s                   /* 4x e_h[2] = transpose_even(x[2], y[2])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v7.4s, v7.4s, v20.4s                   /* 4x e_h[3] = transpose_even(x[3], y[3])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v16.4s, v16.4s, v21.4s                 /* 4x e_h[4] = transpose_even(x[4], y[4])  (../field25519/arm64-pairs.qi:firsts+2) */
 	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
 	fmov d17, x0                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d18, #0                                /* f_g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d19, #0                                /* f_g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d20, #0                                /* f_g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d21, #0                                /* f_g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
-.Lagain_2:
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:make_multiples+17) */
-	ldr x3, [sp, #16]                           /* multiple_at = next_place  (arm64-windows.qi:make_multiples+18) */
-	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+19) */
-	str x3, [sp, #16]                           /* next_place = multiple_at  (arm64-windows.qi:make_multiples+20) */
-	ldr x0, [sp, #24]                           /* last = addend_at  (arm64-windows.qi:make_multiples+21) */
-	cmp x3, x0                                  /* unsigned>? multiple_at - last  (arm64-windows.qi:make_multiples+22) */
-	b.ls .Lagain_2                              /* goto again_2 if !unsigned>  (arm64-windows.qi:make_multiples+23) */
+	add x3, sp, #2032                           /* multiple_at = &multiples  (arm64-windows.qi:make_multiples+5) */
+	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+6) */
+	str x3, [sp, #16]                           /* free_place = multiple_at  (arm64-windows.qi:make_multiples+7) */
+	bl .Ldouble_point                           /* call double_point  (arm64-windows.qi:make_multiples+8) */
+	add x3, sp, #2032                           /* multiple_at = &multiples  (arm64-windows.qi:make_multiples+9) */
+	add x3, x3, #1120                           /* multiple_at += 1120  (arm64-windows.qi:make_multiples+10) */
+	str x3, [sp, #24]                           /* addend_at = multiple_at  (arm64-windows.qi:make_multiples+11) */
+	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+12) */
+	ldr q4, [sp, #1120]                         /* x[0] = mem128[&decoded_x + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #1136]                         /* x[1] = mem128[&decoded_x + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #1152]                         /* x[2] = mem128[&decoded_x + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #1168]                         /* x[3] = mem128[&decoded_x + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #1184]                        /* x[4] = mem128[&decoded_x + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q17, [sp, #800]                         /* y[0] = mem128[&decoded_y + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #816]                         /* y[1] = mem128[&decoded_y + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #832]                         /* y[2] = mem128[&decoded_y + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #848]                         /* y[3] = mem128[&decoded_y + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #864]                         /* y[4] = mem128[&decoded_y + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	trn1 v4.4s, v4.4s, v17.4s                   /* 4x e_h[0] = transpose_even(x[0], y[0])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v5.4s, v5.4s, v18.4s                   /* 4x e_h[1] = transpose_even(x[1], y[1])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v6.4s, v6.4s, v19.4s                   /* 4x e_h[2] = transpose_even(x[2], y[2])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v7.4s, v7.4s, v20.4s                   /* 4x e_h[3] = transpose_even(x[3], y[3])  (../field25519/arm64-pairs.qi:firsts+2) */
+	trn1 v16.4s, v16.4s, v21.4s                 /* 4x e_h[4] = transpose_even(x[4], y[4])  (../field25519/arm64-pairs.qi:firsts+2) */
+	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d17, x0                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	movi d18, #0                                /* f_g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d19, #0                                /* f_g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d20, #0                                /* f_g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
+	movi d21, #0                                /* f_g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
+.Lagain_3:
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:make_multiples+15) */
+	ldr x3, [sp, #16]                           /* multiple_at = free_place  (arm64-windows.qi:make_multiples+16) */
+	bl .Lkeep_multiple                          /* call keep_multiple  (arm64-windows.qi:make_multiples+17) */
+	str x3, [sp, #16]                           /* free_place = multiple_at  (arm64-windows.qi:make_multiples+18) */
+	ldr x0, [sp, #24]                           /* last = addend_at  (arm64-windows.qi:make_multiples+19) */
+	cmp x3, x0                                  /* unsigned>? multiple_at - last  (arm64-windows.qi:make_multiples+20) */
+	b.ls .Lagain_3                              /* goto again_3 if !unsigned>  (arm64-windows.qi:make_multiples+21) */
 
 /* Double and add */
-	mov x0, #0x100000000                        /* both = 0x100000000  (../field25519/arm64-pairs.qi:set+2) */
-	fmov d4, x0                                 /* e_h[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	mov x0, #253                                /* top = 253  (arm64_neon.q:qk_ed25519_combine_neon+21) */
+	mov x1, #0x100000000                        /* both = 0x100000000  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d4, x1                                 /* e_h[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d5, #0                                 /* e_h[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d6, #0                                 /* e_h[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d7, #0                                 /* e_h[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d16, #0                                /* e_h[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
-	fmov d17, x0                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	mov x1, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d17, x1                                /* f_g[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d18, #0                                /* f_g[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d19, #0                                /* f_g[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d20, #0                                /* f_g[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d21, #0                                /* f_g[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	mov x0, #0x200000000                        /* both = 0x200000000  (../field25519/arm64-pairs.qi:set+2) */
-	fmov d22, x0                                /* t_z[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
+	mov x1, #0x200000000                        /* both = 0x200000000  (../field25519/arm64-pairs.qi:set+2) */
+	fmov d22, x1                                /* t_z[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d23, #0                                /* t_z[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d24, #0                                /* t_z[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d25, #0                                /* t_z[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
@@ -3867,20 +3994,19 @@ qk_ed25519_combine_neon:
 	str q24, [sp, #1312]                        /* mem128[&affine_addend + 112] = t_z[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q25, [sp, #1328]                        /* mem128[&affine_addend + 128] = t_z[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q26, [sp, #1344]                        /* mem128[&affine_addend + 144] = t_z[4]  (../field25519/arm64-pairs.qi:store+2) */
-	mov x0, #253                                /* left = 253  (arm64-windows.qi:walk_digits+7) */
-	str x0, [sp, #8]                            /* position = left  (arm64-windows.qi:walk_digits+8) */
-.Lnext_2:
-	add x0, sp, #1776                           /* at = &point_digits  (arm64-windows.qi:read_digit+2) */
-	ldr x1, [sp, #8]                            /* index = position  (arm64-windows.qi:read_digit+3) */
-	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:read_digit+4) */
-	cbz x1, .Lpoint_done                        /* goto point_done if index == 0  (arm64-windows.qi:read_digit+5) */
-	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:read_digit+6) */
-	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:read_digit+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:read_digit+8) */
-	add x0, sp, #2032                           /* at = &point_multiples  (arm64-windows.qi:walk_digits+11) */
-	mov x2, #160                                /* size = 160  (arm64-windows.qi:walk_digits+12) */
-	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:walk_digits+13) */
-	cbz x14, .Lpositive                         /* goto positive if negate == 0  (arm64-windows.qi:walk_digits+14) */
+	str x0, [sp, #8]                            /* place = top  (arm64-windows.qi:start_walk+4) */
+.Lagain_2:
+	add x0, sp, #1776                           /* at = &h_digits + 0  (arm64-windows.qi:find_entry+2) */
+	ldr x1, [sp, #8]                            /* index = place  (arm64-windows.qi:find_entry+3) */
+	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
+	cbz x1, .Ldone_3                            /* goto done_3 if index == 0  (arm64-windows.qi:find_entry+5) */
+	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
+	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+7) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
+	add x0, sp, #2032                           /* at = &multiples  (arm64-windows.qi:find_entry+9) */
+	mov x2, #160                                /* size = 160  (arm64-windows.qi:find_entry+10) */
+	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	cbz x14, .Lpositive                         /* goto positive if negate == 0  (arm64-windows.qi:add_point_digit+3) */
 	ldr q22, [x0, #16]                          /* f[1] = mem128[at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
 	adrp x1, .Llane_patterns                    /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
 	add x1, x1, :lo12:.Llane_patterns           /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
@@ -3917,206 +4043,205 @@ qk_ed25519_combine_neon:
 	str q27, [sp, #1392]                        /* mem128[&negative_multiple + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q26, [sp, #1488]                        /* mem128[&negative_multiple + 128] = t_z[3]  (../field25519/arm64-pairs.qi:store+2) */
 .Lpositive:
-	str x0, [sp, #24]                           /* addend_at = at  (arm64-windows.qi:walk_digits+17) */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:walk_digits+18) */
-.Lpoint_done:
-	add x0, sp, #1520                           /* at = &base_digits  (arm64-windows.qi:read_digit+2) */
-	ldr x1, [sp, #8]                            /* index = position  (arm64-windows.qi:read_digit+3) */
-	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:read_digit+4) */
-	cbz x1, .Lbase_done                         /* goto base_done if index == 0  (arm64-windows.qi:read_digit+5) */
-	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:read_digit+6) */
-	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:read_digit+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:read_digit+8) */
+	str x0, [sp, #24]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+6) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+7) */
+.Ldone_3:
+	add x0, sp, #1520                           /* at = &s_digits + 0  (arm64-windows.qi:find_entry+2) */
+	ldr x1, [sp, #8]                            /* index = place  (arm64-windows.qi:find_entry+3) */
+	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
+	cbz x1, .Ldone_4                            /* goto done_4 if index == 0  (arm64-windows.qi:find_entry+5) */
+	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
+	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+7) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
+	adrp x0, .Lodd_multiples                    /* at = &odd_multiples  (arm64-windows.qi:find_entry+9) */
+	add x0, x0, :lo12:.Lodd_multiples           /* at = &odd_multiples  (arm64-windows.qi:find_entry+9) */
+	mov x2, #96                                 /* size = 96  (arm64-windows.qi:find_entry+10) */
+	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
 
 /* Double and add; ordered by `schedule`: */
 /*   [1] the rest */
 /*   [2] Unpack the entry */
-	adrp x0, .Lodd_multiples                    /* [1] at = &odd_multiples  (arm64-windows.qi:walk_digits+22) */
-	add x0, x0, :lo12:.Lodd_multiples           /* [1] at = &odd_multiples  (arm64-windows.qi:walk_digits+22) */
-	mov x2, #96                                 /* [1] size = 96  (arm64-windows.qi:walk_digits+23) */
-	umaddl x0, w1, w2, x0                       /* [1] at += index.lo unsigned* size.lo  (arm64-windows.qi:walk_digits+24) */
-	add x1, sp, #1200                           /* [2] excess = &affine_addend  (arm64-points.qi:unpack_entry+19) */
-	cmp x14, #0                                 /* [2] =? negate - 0  (arm64-points.qi:unpack_entry+4) */
-	str x1, [sp, #24]                           /* [2] addend_at = excess  (arm64-points.qi:unpack_entry+20) */
 	ldp x4, x5, [x0, #0]                        /* [1] entry[0][0] entry[0][1] = mem128[at + 0]  (../field25519/arm64-bytes.qi:read_words+1) */
-	ldp x1, x13, [x0, #32]                      /* [1] entry[1][0] entry[1][1] = mem128[at + 32]  (../field25519/arm64-bytes.qi:read_words+1) */
+	mov x1, #18                                 /* [2] excess = 18  (arm64-points.qi:unpack_entry+10) */
+	ldp x2, x13, [x0, #32]                      /* [1] entry[1][0] entry[1][1] = mem128[at + 32]  (../field25519/arm64-bytes.qi:read_words+1) */
+	add x3, sp, #1200                           /* [2] excess = &affine_addend  (arm64-points.qi:unpack_entry+19) */
+	cmp x14, #0                                 /* [2] =? negate - 0  (arm64-points.qi:unpack_entry+4) */
 	ldp x26, x27, [x0, #48]                     /* [1] entry[1][2] entry[1][3] = mem128[at + 48]  (../field25519/arm64-bytes.qi:read_words+2) */
-	mov x2, #18                                 /* [2] excess = 18  (arm64-points.qi:unpack_entry+10) */
-	and x2, x2, x14                             /* [2] excess &= negate  (arm64-points.qi:unpack_entry+11) */
-	csel x3, x5, x13, eq                        /* [2] second[1] = entry[0][1] or entry[1][1] if =  (arm64-points.qi:unpack_entry+7) */
-	ldp x6, x7, [x0, #16]                       /* [1] entry[0][2] entry[0][3] = mem128[at + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	csel x8, x4, x1, eq                         /* [2] second[0] = entry[0][0] or entry[1][0] if =  (arm64-points.qi:unpack_entry+7) */
+	csel x6, x2, x4, eq                         /* [2] first[0] = entry[1][0] or entry[0][0] if =  (arm64-points.qi:unpack_entry+6) */
+	csel x2, x4, x2, eq                         /* [2] second[0] = entry[0][0] or entry[1][0] if =  (arm64-points.qi:unpack_entry+7) */
+	ldp x4, x7, [x0, #16]                       /* [1] entry[0][2] entry[0][3] = mem128[at + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
+	csel x8, x5, x13, eq                        /* [2] second[1] = entry[0][1] or entry[1][1] if =  (arm64-points.qi:unpack_entry+7) */
 	csel x5, x13, x5, eq                        /* [2] first[1] = entry[1][1] or entry[0][1] if =  (arm64-points.qi:unpack_entry+6) */
-	ubfx x9, x3, #13, #25                       /* [2] f[3] = bits 13 f[3] 37 of second[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ldp x10, x24, [x0, #64]                     /* [1] entry[2][0] entry[2][1] = mem128[at + 64]  (../field25519/arm64-bytes.qi:read_words+1) */
-	csel x1, x1, x4, eq                         /* [2] first[0] = entry[1][0] or entry[0][0] if =  (arm64-points.qi:unpack_entry+6) */
-	csel x4, x26, x6, eq                        /* [2] first[2] = entry[1][2] or entry[0][2] if =  (arm64-points.qi:unpack_entry+6) */
-	ubfx x11, x8, #0, #26                       /* [2] f[0] = bits 0 f[0] 25 of second[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	csel x6, x6, x26, eq                        /* [2] second[2] = entry[0][2] or entry[1][2] if =  (arm64-points.qi:unpack_entry+7) */
-	csel x12, x27, x7, eq                       /* [2] first[3] = entry[1][3] or entry[0][3] if =  (arm64-points.qi:unpack_entry+6) */
-	ubfx x13, x1, #0, #26                       /* [2] f[0] = bits 0 f[0] 25 of first[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x15, x5, #38, #26                      /* [2] f[4] = bits 38 f[4] 63 of first[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	eor x10, x10, x14                           /* [2] entry[2][0] ^= negate  (arm64-points.qi:unpack_entry+8) */
-	csel x7, x7, x27, eq                        /* [2] second[3] = entry[0][3] or entry[1][3] if =  (arm64-points.qi:unpack_entry+7) */
-	subs x10, x10, x2                           /* [2] carry? entry[2][0] -= excess  (arm64-points.qi:unpack_entry+12) */
-	ubfx x2, x8, #26, #25                       /* [2] f[1] = bits 26 f[1] 50 of second[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	eor x24, x24, x14                           /* [2] entry[2][1] ^= negate  (arm64-points.qi:unpack_entry+8) */
-	ldp x0, x16, [x0, #80]                      /* [1] entry[2][2] entry[2][3] = mem128[at + 80]  (../field25519/arm64-bytes.qi:read_words+2) */
-	ubfx x17, x12, #12, #26                     /* [2] f[8] = bits 12 f[8] 37 of first[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	extr x19, x12, x4, #51                      /* [2] f[7] = (first[3] first[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	sbcs x24, x24, xzr                          /* [2] carry? entry[2][1] -= carry  (arm64-points.qi:unpack_entry+14) */
-	and x19, x19, #0x1ffffff                    /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	ubfx x20, x4, #0, #25                       /* [2] f[5] = bits 0 f[5] 24 of first[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w2, [sp, #1212]                         /* [2] mem32[&affine_addend + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x2, x24, #13, #25                      /* [2] f[3] = bits 13 f[3] 37 of entry[2][1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w19, [sp, #1256]                        /* [2] mem32[&affine_addend + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
-	eor x0, x0, x14                             /* [2] entry[2][2] ^= negate  (arm64-points.qi:unpack_entry+8) */
-	str w2, [sp, #1304]                         /* [2] mem32[&affine_addend + 104] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
-	extr x2, x5, x1, #51                        /* [2] f[2] = (first[1] first[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	str w15, [sp, #1232]                        /* [2] mem32[&affine_addend + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	sbcs x0, x0, xzr                            /* [2] carry? entry[2][2] -= carry  (arm64-points.qi:unpack_entry+14) */
-	ubfx x1, x1, #26, #25                       /* [2] f[1] = bits 26 f[1] 50 of first[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w13, [sp, #1200]                        /* [2] mem32[&affine_addend + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w20, [sp, #1240]                        /* [2] mem32[&affine_addend + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x13, x24, #38, #26                     /* [2] f[4] = bits 38 f[4] 63 of entry[2][1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	extr x15, x7, x6, #51                       /* [2] f[7] = (second[3] second[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	str w1, [sp, #1208]                         /* [2] mem32[&affine_addend + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
-	str w13, [sp, #1312]                        /* [2] mem32[&affine_addend + 112] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	and x15, x15, #0x1ffffff                    /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	ubfx x1, x5, #13, #25                       /* [2] f[3] = bits 13 f[3] 37 of first[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w9, [sp, #1228]                         /* [2] mem32[&affine_addend + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
-	str w17, [sp, #1264]                        /* [2] mem32[&affine_addend + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	ubfx x5, x10, #26, #25                      /* [2] f[1] = bits 26 f[1] 50 of entry[2][0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x9, x0, #25, #26                       /* [2] f[6] = bits 25 f[6] 50 of entry[2][2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w1, [sp, #1224]                         /* [2] mem32[&affine_addend + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
-	str w9, [sp, #1328]                         /* [2] mem32[&affine_addend + 128] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w11, [sp, #1204]                        /* [2] mem32[&affine_addend + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	ubfx x1, x4, #25, #26                       /* [2] f[6] = bits 25 f[6] 50 of first[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x4, x6, #25, #26                       /* [2] f[6] = bits 25 f[6] 50 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w1, [sp, #1248]                         /* [2] mem32[&affine_addend + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x9, x6, #26, #25                       /* [2] f[1] = bits 26 f[1] 50 of first[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x10, x6, #0, #26                       /* [2] f[0] = bits 0 f[0] 25 of first[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w9, [sp, #1208]                         /* [2] mem32[&affine_addend + 8] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	extr x6, x5, x6, #51                        /* [2] f[2] = (first[1] first[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	ldp x15, x16, [x0, #80]                     /* [1] entry[2][2] entry[2][3] = mem128[at + 80]  (../field25519/arm64-bytes.qi:read_words+2) */
+	csel x9, x4, x26, eq                        /* [2] second[2] = entry[0][2] or entry[1][2] if =  (arm64-points.qi:unpack_entry+7) */
+	and x6, x6, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	extr x11, x8, x2, #51                       /* [2] f[2] = (second[1] second[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	ubfx x12, x5, #38, #26                      /* [2] f[4] = bits 38 f[4] 63 of first[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	eor x15, x15, x14                           /* [2] entry[2][2] ^= negate  (arm64-points.qi:unpack_entry+8) */
+	ldp x0, x24, [x0, #64]                      /* [1] entry[2][0] entry[2][1] = mem128[at + 64]  (../field25519/arm64-bytes.qi:read_words+1) */
+	csel x13, x7, x27, eq                       /* [2] second[3] = entry[0][3] or entry[1][3] if =  (arm64-points.qi:unpack_entry+7) */
 	eor x16, x16, x14                           /* [2] entry[2][3] ^= negate  (arm64-points.qi:unpack_entry+8) */
-	extr x1, x3, x8, #51                        /* [2] f[2] = (second[1] second[0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	str w5, [sp, #1288]                         /* [2] mem32[&affine_addend + 88] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
-	extr x5, x24, x10, #51                      /* [2] f[2] = (entry[2][1] entry[2][0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	csel x7, x27, x7, eq                        /* [2] first[3] = entry[1][3] or entry[0][3] if =  (arm64-points.qi:unpack_entry+6) */
+	ubfx x17, x8, #38, #26                      /* [2] f[4] = bits 38 f[4] 63 of second[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	csel x4, x26, x4, eq                        /* [2] first[2] = entry[1][2] or entry[0][2] if =  (arm64-points.qi:unpack_entry+6) */
+	str w10, [sp, #1200]                        /* [2] mem32[&affine_addend + 0] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	and x1, x1, x14                             /* [2] excess &= negate  (arm64-points.qi:unpack_entry+11) */
+	eor x0, x0, x14                             /* [2] entry[2][0] ^= negate  (arm64-points.qi:unpack_entry+8) */
+	ubfx x10, x13, #38, #25                     /* [2] f[9] = bits 38 f[9] 62 of second[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	extr x19, x7, x4, #51                       /* [2] f[7] = (first[3] first[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	eor x24, x24, x14                           /* [2] entry[2][1] ^= negate  (arm64-points.qi:unpack_entry+8) */
+	subs x0, x0, x1                             /* [2] carry? entry[2][0] -= excess  (arm64-points.qi:unpack_entry+12) */
+	ubfx x1, x2, #0, #26                        /* [2] f[0] = bits 0 f[0] 25 of second[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	sbcs x24, x24, xzr                          /* [2] carry? entry[2][1] -= carry  (arm64-points.qi:unpack_entry+14) */
+	and x11, x11, #0x3ffffff                    /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	ubfx x14, x4, #0, #25                       /* [2] f[5] = bits 0 f[5] 24 of first[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w10, [sp, #1276]                        /* [2] mem32[&affine_addend + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	sbcs x15, x15, xzr                          /* [2] carry? entry[2][2] -= carry  (arm64-points.qi:unpack_entry+14) */
+	extr x10, x13, x9, #51                      /* [2] f[7] = (second[3] second[2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	str w6, [sp, #1216]                         /* [2] mem32[&affine_addend + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x6, x0, #26, #25                       /* [2] f[1] = bits 26 f[1] 50 of entry[2][0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w14, [sp, #1240]                        /* [2] mem32[&affine_addend + 40] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w6, [sp, #1288]                         /* [2] mem32[&affine_addend + 88] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x6, x8, #13, #25                       /* [2] f[3] = bits 13 f[3] 37 of second[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str x3, [sp, #24]                           /* [2] addend_at = excess  (arm64-points.qi:unpack_entry+20) */
+	and x19, x19, #0x1ffffff                    /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	str w6, [sp, #1228]                         /* [2] mem32[&affine_addend + 28] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	sbcs x16, x16, xzr                          /* [2] carry? entry[2][3] -= carry  (arm64-points.qi:unpack_entry+14) */
-	ubfx x8, x10, #0, #26                       /* [2] f[0] = bits 0 f[0] 25 of entry[2][0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x9, x0, #0, #25                        /* [2] f[5] = bits 0 f[5] 24 of entry[2][2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w15, [sp, #1260]                        /* [2] mem32[&affine_addend + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
-	str w9, [sp, #1320]                         /* [2] mem32[&affine_addend + 120] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
-	extr x0, x16, x0, #51                       /* [2] f[7] = (entry[2][3] entry[2][2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
-	str w8, [sp, #1280]                         /* [2] mem32[&affine_addend + 80] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
-	and x2, x2, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w2, [sp, #1216]                         /* [2] mem32[&affine_addend + 16] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	ubfx x2, x3, #38, #26                       /* [2] f[4] = bits 38 f[4] 63 of second[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w2, [sp, #1236]                         /* [2] mem32[&affine_addend + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
-	and x0, x0, #0x1ffffff                      /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w0, [sp, #1336]                         /* [2] mem32[&affine_addend + 136] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x0, x12, #38, #25                      /* [2] f[9] = bits 38 f[9] 62 of first[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w4, [sp, #1252]                         /* [2] mem32[&affine_addend + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
-	ubfx x2, x7, #12, #26                       /* [2] f[8] = bits 12 f[8] 37 of second[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	ubfx x3, x16, #38, #25                      /* [2] f[9] = bits 38 f[9] 62 of entry[2][3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #1272]                         /* [2] mem32[&affine_addend + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x0, x7, #38, #25                       /* [2] f[9] = bits 38 f[9] 62 of second[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w2, [sp, #1268]                         /* [2] mem32[&affine_addend + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w0, [sp, #1276]                         /* [2] mem32[&affine_addend + 76] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	ubfx x0, x16, #12, #26                      /* [2] f[8] = bits 12 f[8] 37 of entry[2][3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w3, [sp, #1352]                         /* [2] mem32[&affine_addend + 152] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
-	and x1, x1, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w1, [sp, #1220]                         /* [2] mem32[&affine_addend + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	ubfx x1, x6, #0, #25                        /* [2] f[5] = bits 0 f[5] 24 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
-	str w0, [sp, #1344]                         /* [2] mem32[&affine_addend + 144] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
-	str w1, [sp, #1244]                         /* [2] mem32[&affine_addend + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
-	and x5, x5, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
-	str w5, [sp, #1296]                         /* [2] mem32[&affine_addend + 96] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	and x10, x10, #0x1ffffff                    /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	str w12, [sp, #1232]                        /* [2] mem32[&affine_addend + 32] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	extr x3, x24, x0, #51                       /* [2] f[2] = (entry[2][1] entry[2][0]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	str w11, [sp, #1220]                        /* [2] mem32[&affine_addend + 20] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	extr x6, x16, x15, #51                      /* [2] f[7] = (entry[2][3] entry[2][2]) >> 51  (../field25519/arm64-bytes.qi:cut_bits+5) */
+	str w1, [sp, #1204]                         /* [2] mem32[&affine_addend + 4] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w19, [sp, #1256]                        /* [2] mem32[&affine_addend + 56] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x1, x7, #38, #25                       /* [2] f[9] = bits 38 f[9] 62 of first[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w10, [sp, #1260]                        /* [2] mem32[&affine_addend + 60] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x5, x5, #13, #25                       /* [2] f[3] = bits 13 f[3] 37 of first[1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x8, x16, #12, #26                      /* [2] f[8] = bits 12 f[8] 37 of entry[2][3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x10, x9, #25, #26                      /* [2] f[6] = bits 25 f[6] 50 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w10, [sp, #1252]                        /* [2] mem32[&affine_addend + 52] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w8, [sp, #1344]                         /* [2] mem32[&affine_addend + 144] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1272]                         /* [2] mem32[&affine_addend + 72] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x1, x2, #26, #25                       /* [2] f[1] = bits 26 f[1] 50 of second[0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x2, x16, #38, #25                      /* [2] f[9] = bits 38 f[9] 62 of entry[2][3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w17, [sp, #1236]                        /* [2] mem32[&affine_addend + 36] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w5, [sp, #1224]                         /* [2] mem32[&affine_addend + 24] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x5, x24, #38, #26                      /* [2] f[4] = bits 38 f[4] 63 of entry[2][1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w5, [sp, #1312]                         /* [2] mem32[&affine_addend + 112] = f[4]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x0, x0, #0, #26                        /* [2] f[0] = bits 0 f[0] 25 of entry[2][0]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #1280]                         /* [2] mem32[&affine_addend + 80] = f[0]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x0, x15, #0, #25                       /* [2] f[5] = bits 0 f[5] 24 of entry[2][2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #1320]                         /* [2] mem32[&affine_addend + 120] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	and x6, x6, #0x1ffffff                      /* [2] f[7] &= 0x1ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	str w1, [sp, #1212]                         /* [2] mem32[&affine_addend + 12] = f[1]  (../field25519/arm64-single.qi:store_limbs+5) */
+	and x3, x3, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
+	str w6, [sp, #1336]                         /* [2] mem32[&affine_addend + 136] = f[7]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x24, #13, #25                      /* [2] f[3] = bits 13 f[3] 37 of entry[2][1]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #1304]                         /* [2] mem32[&affine_addend + 104] = f[3]  (../field25519/arm64-single.qi:store_limbs+5) */
+	ubfx x0, x15, #25, #26                      /* [2] f[6] = bits 25 f[6] 50 of entry[2][2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	ubfx x1, x7, #12, #26                       /* [2] f[8] = bits 12 f[8] 37 of first[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w2, [sp, #1352]                         /* [2] mem32[&affine_addend + 152] = f[9]  (../field25519/arm64-single.qi:store_limbs+5) */
+	str w3, [sp, #1296]                         /* [2] mem32[&affine_addend + 96] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x2, x4, #25, #26                       /* [2] f[6] = bits 25 f[6] 50 of first[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w2, [sp, #1248]                         /* [2] mem32[&affine_addend + 48] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1264]                         /* [2] mem32[&affine_addend + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x1, x13, #12, #26                      /* [2] f[8] = bits 12 f[8] 37 of second[3]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #1328]                         /* [2] mem32[&affine_addend + 128] = f[6]  (../field25519/arm64-single.qi:store_limbs+4) */
+	str w1, [sp, #1268]                         /* [2] mem32[&affine_addend + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	ubfx x0, x9, #0, #25                        /* [2] f[5] = bits 0 f[5] 24 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
+	str w0, [sp, #1244]                         /* [2] mem32[&affine_addend + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 
 /* Double and add */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:walk_digits+28) */
-.Lbase_done:
-	ldr x0, [sp, #8]                            /* left = position  (arm64-windows.qi:walk_digits+30) */
-	subs x0, x0, #1                             /* negative? left -= 1  (arm64-windows.qi:walk_digits+31) */
-	b.mi .Ldone_3                               /* goto done_3 if negative  (arm64-windows.qi:walk_digits+32) */
-	str x0, [sp, #8]                            /* position = left  (arm64-windows.qi:walk_digits+33) */
-	bl .Ldouble_point                           /* call double_point  (arm64-windows.qi:walk_digits+34) */
-	b .Lnext_2                                  /* goto next_2  (arm64-windows.qi:walk_digits+35) */
-.Ldone_3:
-
-	bl .Lencode_point                           /* call encode_point  (arm64_neon.q:qk_ed25519_combine_neon+17) */
-	mov w0, #0                                  /* verdict = 0  (arm64_neon.q:qk_ed25519_combine_neon+18) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+12) */
+.Ldone_4:
+	ldr x0, [sp, #8]                            /* left = place  (arm64-windows.qi:next_place+2) */
+	subs x0, x0, #1                             /* negative? left -= 1  (arm64-windows.qi:next_place+3) */
+	b.mi .Ldone_5                               /* goto done_5 if negative  (arm64-windows.qi:next_place+4) */
+	str x0, [sp, #8]                            /* place = left  (arm64-windows.qi:next_place+5) */
+	bl .Ldouble_point                           /* call double_point  (arm64-windows.qi:next_place+6) */
+	b .Lagain_2                                 /* goto again_2  (arm64-windows.qi:next_place+7) */
+.Ldone_5:
+	bl .Lencode_point                           /* call encode_point  (arm64_neon.q:qk_ed25519_combine_neon+27) */
+	mov w0, #0                                  /* verdict = 0  (arm64_neon.q:qk_ed25519_combine_neon+28) */
 	.cfi_remember_state
-	mov sp, x29                                 /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
-	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	mov sp, x29                                 /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
+	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore x19
 	.cfi_restore x20
-	ldp x21, x22, [sp, #32]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp x21, x22, [sp, #32]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore x21
 	.cfi_restore x22
-	ldp x23, x24, [sp, #48]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp x23, x24, [sp, #48]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore x23
 	.cfi_restore x24
-	ldp x25, x26, [sp, #64]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp x25, x26, [sp, #64]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore x25
 	.cfi_restore x26
-	ldp x27, x28, [sp, #80]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp x27, x28, [sp, #80]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore x27
 	.cfi_restore x28
-	ldp d8, d9, [sp, #96]                       /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp d8, d9, [sp, #96]                       /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore d8
 	.cfi_restore d9
-	ldp d10, d11, [sp, #112]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp d10, d11, [sp, #112]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore d10
 	.cfi_restore d11
-	ldp d12, d13, [sp, #128]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp d12, d13, [sp, #128]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore d12
 	.cfi_restore d13
-	ldp d14, d15, [sp, #144]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp d14, d15, [sp, #144]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore d14
 	.cfi_restore d15
-	ldp x29, x30, [sp], #160                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ldp x29, x30, [sp], #160                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_def_cfa sp, 0
 	.cfi_restore x29
 	.cfi_restore x30
-	hint #29                                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	hint #29                                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_negate_ra_state
-	ret                                         /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+19) */
+	ret                                         /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+29) */
 	.cfi_restore_state
 .Lrefuse:
-	mov w0, #0xffffffff                         /* verdict = -1  (arm64_neon.q:qk_ed25519_combine_neon+21) */
+	mov w0, #0xffffffff                         /* verdict = -1  (arm64_neon.q:qk_ed25519_combine_neon+31) */
 	.cfi_remember_state
-	mov sp, x29                                 /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
-	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	mov sp, x29                                 /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
+	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore x19
 	.cfi_restore x20
-	ldp x21, x22, [sp, #32]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp x21, x22, [sp, #32]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore x21
 	.cfi_restore x22
-	ldp x23, x24, [sp, #48]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp x23, x24, [sp, #48]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore x23
 	.cfi_restore x24
-	ldp x25, x26, [sp, #64]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp x25, x26, [sp, #64]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore x25
 	.cfi_restore x26
-	ldp x27, x28, [sp, #80]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp x27, x28, [sp, #80]                     /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore x27
 	.cfi_restore x28
-	ldp d8, d9, [sp, #96]                       /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp d8, d9, [sp, #96]                       /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore d8
 	.cfi_restore d9
-	ldp d10, d11, [sp, #112]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp d10, d11, [sp, #112]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore d10
 	.cfi_restore d11
-	ldp d12, d13, [sp, #128]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp d12, d13, [sp, #128]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore d12
 	.cfi_restore d13
-	ldp d14, d15, [sp, #144]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp d14, d15, [sp, #144]                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore d14
 	.cfi_restore d15
-	ldp x29, x30, [sp], #160                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ldp x29, x30, [sp], #160                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_def_cfa sp, 0
 	.cfi_restore x29
 	.cfi_restore x30
-	hint #29                                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	hint #29                                    /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_negate_ra_state
-	ret                                         /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+22) */
+	ret                                         /* return verdict  (arm64_neon.q:qk_ed25519_combine_neon+32) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_ed25519_combine_neon, . - qk_ed25519_combine_neon
@@ -4222,7 +4347,7 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	.cfi_offset d13, -24
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
-	str x30, [sp, #16]                          /* way_back = return_address  (arm64-decode.qi:raise_and_multiply+3) */
+	str x30, [sp, #24]                          /* way_back = return_address  (arm64-decode.qi:raise_and_multiply+3) */
 	ldr q4, [x1, #0]                            /* f[0] = mem128[f_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
 	ldr q5, [x1, #16]                           /* f[1] = mem128[f_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
 	ldr q6, [x1, #32]                           /* f[2] = mem128[f_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
@@ -4444,14 +4569,14 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	uzp1 v16.4s, v16.4s, v27.4s                 /* [11] 4x f[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 
 	b.ne .Lagain                                /* goto again if !=  (arm64-decode.qi:raise_and_multiply+11) */
-	str q4, [sp, #560]                          /* mem128[&kept_f_g + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #576]                          /* mem128[&kept_f_g + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #592]                          /* mem128[&kept_f_g + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #608]                          /* mem128[&kept_f_g + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #624]                         /* mem128[&kept_f_g + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x1, sp, #560                            /* f_at = &kept_f_g  (arm64-decode.qi:raise_and_multiply+13) */
+	str q4, [sp, #480]                          /* mem128[&kept_f_g + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q5, [sp, #496]                          /* mem128[&kept_f_g + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #512]                          /* mem128[&kept_f_g + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #528]                          /* mem128[&kept_f_g + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #544]                         /* mem128[&kept_f_g + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x1, sp, #480                            /* f_at = &kept_f_g  (arm64-decode.qi:raise_and_multiply+13) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (arm64-decode.qi:raise_and_multiply+14) */
-	ldr x30, [sp, #16]                          /* return_address = way_back  (arm64-decode.qi:raise_and_multiply+15) */
+	ldr x30, [sp, #24]                          /* return_address = way_back  (arm64-decode.qi:raise_and_multiply+15) */
 	ret                                         /* return  (arm64-decode.qi:raise_and_multiply+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_neon.raise_and_multiply, . - qk_ed25519_combine_neon.raise_and_multiply
@@ -4485,54 +4610,54 @@ qk_ed25519_combine_neon.keep_multiple:
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
 	str x30, [sp, #8]                           /* way_back = return_address  (arm64-windows.qi:keep_multiple+4) */
-	str q4, [sp, #480]                          /* mem128[&kept_e_h + 0] = e_h[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #496]                          /* mem128[&kept_e_h + 16] = e_h[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #512]                          /* mem128[&kept_e_h + 32] = e_h[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #528]                          /* mem128[&kept_e_h + 48] = e_h[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #544]                         /* mem128[&kept_e_h + 64] = e_h[4]  (../field25519/arm64-pairs.qi:store+2) */
-	str q17, [sp, #560]                         /* mem128[&kept_f_g + 0] = f_g[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q18, [sp, #576]                         /* mem128[&kept_f_g + 16] = f_g[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q19, [sp, #592]                         /* mem128[&kept_f_g + 32] = f_g[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q20, [sp, #608]                         /* mem128[&kept_f_g + 48] = f_g[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q21, [sp, #624]                         /* mem128[&kept_f_g + 64] = f_g[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q4, [sp, #400]                          /* mem128[&kept_e_h + 0] = e_h[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q5, [sp, #416]                          /* mem128[&kept_e_h + 16] = e_h[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #432]                          /* mem128[&kept_e_h + 32] = e_h[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #448]                          /* mem128[&kept_e_h + 48] = e_h[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #464]                         /* mem128[&kept_e_h + 64] = e_h[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q17, [sp, #480]                         /* mem128[&kept_f_g + 0] = f_g[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q18, [sp, #496]                         /* mem128[&kept_f_g + 16] = f_g[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q19, [sp, #512]                         /* mem128[&kept_f_g + 32] = f_g[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q20, [sp, #528]                         /* mem128[&kept_f_g + 48] = f_g[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q21, [sp, #544]                         /* mem128[&kept_f_g + 64] = f_g[4]  (../field25519/arm64-pairs.qi:store+2) */
 	trn1 v22.4s, v4.4s, v17.4s                  /* 4x f[0] = transpose_even(e_h[0], f_g[0])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v23.4s, v5.4s, v18.4s                  /* 4x f[1] = transpose_even(e_h[1], f_g[1])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v24.4s, v6.4s, v19.4s                  /* 4x f[2] = transpose_even(e_h[2], f_g[2])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v25.4s, v7.4s, v20.4s                  /* 4x f[3] = transpose_even(e_h[3], f_g[3])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v26.4s, v16.4s, v21.4s                 /* 4x f[4] = transpose_even(e_h[4], f_g[4])  (../field25519/arm64-pairs.qi:firsts+2) */
-	str q22, [sp, #640]                         /* mem128[&spare[1] + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #656]                         /* mem128[&spare[1] + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #672]                         /* mem128[&spare[1] + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #688]                         /* mem128[&spare[1] + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #704]                         /* mem128[&spare[1] + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	str q22, [sp, #560]                         /* mem128[&spare[1] + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #576]                         /* mem128[&spare[1] + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #592]                         /* mem128[&spare[1] + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #608]                         /* mem128[&spare[1] + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #624]                         /* mem128[&spare[1] + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
 	trn2 v22.4s, v4.4s, v17.4s                  /* 4x f[0] = transpose_odd(e_h[0], f_g[0])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn2 v23.4s, v5.4s, v18.4s                  /* 4x f[1] = transpose_odd(e_h[1], f_g[1])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn2 v24.4s, v6.4s, v19.4s                  /* 4x f[2] = transpose_odd(e_h[2], f_g[2])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn2 v25.4s, v7.4s, v20.4s                  /* 4x f[3] = transpose_odd(e_h[3], f_g[3])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn2 v26.4s, v16.4s, v21.4s                 /* 4x f[4] = transpose_odd(e_h[4], f_g[4])  (../field25519/arm64-pairs.qi:seconds+2) */
-	str q22, [sp, #1120]                        /* mem128[&spare[2] + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q23, [sp, #1136]                        /* mem128[&spare[2] + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q24, [sp, #1152]                        /* mem128[&spare[2] + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q25, [sp, #1168]                        /* mem128[&spare[2] + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q26, [sp, #1184]                        /* mem128[&spare[2] + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
-	add x0, sp, #640                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #640                            /* f_at = &spare[1]  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #1120                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
+	str q22, [sp, #1040]                        /* mem128[&spare[2] + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q23, [sp, #1056]                        /* mem128[&spare[2] + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q24, [sp, #1072]                        /* mem128[&spare[2] + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q25, [sp, #1088]                        /* mem128[&spare[2] + 48] = f[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q26, [sp, #1104]                        /* mem128[&spare[2] + 64] = f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	add x0, sp, #560                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #560                            /* f_at = &spare[1]  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #1040                           /* g_at = &spare[2]  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #720                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #560                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
-	add x2, sp, #480                            /* g_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+3) */
+	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #480                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
+	add x2, sp, #400                            /* g_at = &kept_e_h  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	add x0, sp, #640                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
-	add x1, sp, #640                            /* f_at = &spare[1]  (../field25519/arm64-pairs.qi:times+2) */
+	add x0, sp, #560                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
+	add x1, sp, #560                            /* f_at = &spare[1]  (../field25519/arm64-pairs.qi:times+2) */
 	adrp x2, .Ltwo_d_and_two                    /* g_at = &two_d_and_two  (../field25519/arm64-pairs.qi:times+3) */
 	add x2, x2, :lo12:.Ltwo_d_and_two           /* g_at = &two_d_and_two  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
-	ldr q22, [sp, #720]                         /* f[0] = mem128[&spare[0] + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q23, [sp, #736]                         /* f[1] = mem128[&spare[0] + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q24, [sp, #752]                         /* f[2] = mem128[&spare[0] + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q25, [sp, #768]                         /* f[3] = mem128[&spare[0] + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q26, [sp, #784]                         /* f[4] = mem128[&spare[0] + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q22, [sp, #640]                         /* f[0] = mem128[&spare[0] + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q23, [sp, #656]                         /* f[1] = mem128[&spare[0] + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q24, [sp, #672]                         /* f[2] = mem128[&spare[0] + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q25, [sp, #688]                         /* f[3] = mem128[&spare[0] + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q26, [sp, #704]                         /* f[4] = mem128[&spare[0] + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	adrp x0, .Llane_patterns                    /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
 	add x0, x0, :lo12:.Llane_patterns           /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
 	ldr q4, [x0, #64]                           /* signs = mem128[at + 64]  (../field25519/arm64-pairs.qi:load_signs+3) */
@@ -4551,27 +4676,27 @@ qk_ed25519_combine_neon.keep_multiple:
 	str q7, [x3, #32]                           /* mem128[multiple_at + 32] = h[2]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q16, [x3, #48]                          /* mem128[multiple_at + 48] = h[3]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q17, [x3, #64]                          /* mem128[multiple_at + 64] = h[4]  (../field25519/arm64-pairs.qi:store_through+2) */
-	ldr q22, [sp, #640]                         /* f[0] = mem128[&spare[1] + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q23, [sp, #656]                         /* f[1] = mem128[&spare[1] + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q24, [sp, #672]                         /* f[2] = mem128[&spare[1] + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q25, [sp, #688]                         /* f[3] = mem128[&spare[1] + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q26, [sp, #704]                         /* f[4] = mem128[&spare[1] + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q22, [sp, #560]                         /* f[0] = mem128[&spare[1] + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q23, [sp, #576]                         /* f[1] = mem128[&spare[1] + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q24, [sp, #592]                         /* f[2] = mem128[&spare[1] + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q25, [sp, #608]                         /* f[3] = mem128[&spare[1] + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q26, [sp, #624]                         /* f[4] = mem128[&spare[1] + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	str q22, [x3, #80]                          /* mem128[multiple_at + 80] = f[0]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q23, [x3, #96]                          /* mem128[multiple_at + 96] = f[1]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q24, [x3, #112]                         /* mem128[multiple_at + 112] = f[2]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q25, [x3, #128]                         /* mem128[multiple_at + 128] = f[3]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q26, [x3, #144]                         /* mem128[multiple_at + 144] = f[4]  (../field25519/arm64-pairs.qi:store_through+2) */
 	add x3, x3, #160                            /* multiple_at += 160  (arm64-windows.qi:keep_multiple+19) */
-	ldr q4, [sp, #480]                          /* e_h[0] = mem128[&kept_e_h + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q5, [sp, #496]                          /* e_h[1] = mem128[&kept_e_h + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [sp, #512]                          /* e_h[2] = mem128[&kept_e_h + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q7, [sp, #528]                          /* e_h[3] = mem128[&kept_e_h + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q16, [sp, #544]                         /* e_h[4] = mem128[&kept_e_h + 64]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q17, [sp, #560]                         /* f_g[0] = mem128[&kept_f_g + 0]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q18, [sp, #576]                         /* f_g[1] = mem128[&kept_f_g + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q19, [sp, #592]                         /* f_g[2] = mem128[&kept_f_g + 32]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q20, [sp, #608]                         /* f_g[3] = mem128[&kept_f_g + 48]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q21, [sp, #624]                         /* f_g[4] = mem128[&kept_f_g + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q4, [sp, #400]                          /* e_h[0] = mem128[&kept_e_h + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q5, [sp, #416]                          /* e_h[1] = mem128[&kept_e_h + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q6, [sp, #432]                          /* e_h[2] = mem128[&kept_e_h + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q7, [sp, #448]                          /* e_h[3] = mem128[&kept_e_h + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q16, [sp, #464]                         /* e_h[4] = mem128[&kept_e_h + 64]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q17, [sp, #480]                         /* f_g[0] = mem128[&kept_f_g + 0]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q18, [sp, #496]                         /* f_g[1] = mem128[&kept_f_g + 16]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q19, [sp, #512]                         /* f_g[2] = mem128[&kept_f_g + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q20, [sp, #528]                         /* f_g[3] = mem128[&kept_f_g + 48]  (../field25519/arm64-pairs.qi:load+2) */
+	ldr q21, [sp, #544]                         /* f_g[4] = mem128[&kept_f_g + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr x30, [sp, #8]                           /* return_address = way_back  (arm64-windows.qi:keep_multiple+22) */
 	ret                                         /* return  (arm64-windows.qi:keep_multiple+0) */
 	.cfi_endproc
@@ -5618,19 +5743,26 @@ qk_ed25519_combine_neon.keep_multiple:
 .Lfirst_up:
 	.long 0x00000001, 0x00000000, 0x00000001, 0x00000000
 
+	.section .rodata.curve_d, "a", %progbits
+	.p2align 5
+.Lcurve_d:
+	.long 0x035978a3, 0x035978a3, 0x00d37284, 0x00d37284, 0x03156ebd, 0x03156ebd, 0x006a0a0e, 0x006a0a0e
+	.long 0x0001c029, 0x0001c029, 0x0179e898, 0x0179e898, 0x03a03cbb, 0x03a03cbb, 0x01ce7198, 0x01ce7198
+	.long 0x02e2b6ff, 0x02e2b6ff, 0x01480db3, 0x01480db3
+
+	.section .rodata.root_of_minus_one, "a", %progbits
+	.p2align 5
+.Lroot_of_minus_one:
+	.long 0x020ea0b0, 0x020ea0b0, 0x0186c9d2, 0x0186c9d2, 0x008f189d, 0x008f189d, 0x0035697f, 0x0035697f
+	.long 0x00bd0c60, 0x00bd0c60, 0x01fbd7a7, 0x01fbd7a7, 0x02804c9e, 0x02804c9e, 0x01e16569, 0x01e16569
+	.long 0x0004fc1d, 0x0004fc1d, 0x00ae0c92, 0x00ae0c92
+
 	.section .rodata.two_d_and_two, "a", %progbits
 	.p2align 5
 .Ltwo_d_and_two:
 	.long 0x02b2f159, 0x00000002, 0x01a6e509, 0x00000000, 0x022add7a, 0x00000000, 0x00d4141d, 0x00000000
 	.long 0x00038052, 0x00000000, 0x00f3d130, 0x00000000, 0x03407977, 0x00000000, 0x019ce331, 0x00000000
 	.long 0x01c56dff, 0x00000000, 0x00901b67, 0x00000000
-
-	.section .rodata.root_of_minus_one, "a", %progbits
-	.p2align 5
-.Lroot_of_minus_one:
-	.long 0x020ea0b0, 0x00000000, 0x0186c9d2, 0x00000000, 0x008f189d, 0x00000000, 0x0035697f, 0x00000000
-	.long 0x00bd0c60, 0x00000000, 0x01fbd7a7, 0x00000000, 0x02804c9e, 0x00000000, 0x01e16569, 0x00000000
-	.long 0x0004fc1d, 0x00000000, 0x00ae0c92, 0x00000000
 
 	/* The code suits branch target identification, and signs return addresses. */
 	.section .note.gnu.property, "a", %note

@@ -76,13 +76,23 @@ function int qk_ed25519_combine_neon(uint8_t point[32], const uint8_t s[32], con
   public a
 
   int32 verdict
+  int64 top
+  stack2048 s_digits, h_digits
+  stack10240 multiples
+  assert 8 * ADDEND * POINT_MULTIPLES == 10240
   out_address = point
   start_field()
-  recode_scalar(base_digits, s, BASE_WIDTH)
-  recode_scalar(point_digits, h, POINT_WIDTH)
-  decode_negative(a, refuse)
-  make_multiples()
-  walk_digits()
+  recode_scalar(s_digits, s, 253, BASE_WIDTH)
+  recode_scalar(h_digits, h, 253, POINT_WIDTH)
+  decode_negatives([a, a], refuse)
+  make_multiples(multiples, POINT_MULTIPLES, FIRST)
+  step "Double and add"
+  top = 253
+  start_walk(top)
+again:
+  add_point_digit(h_digits, multiples)
+  add_base_digit(s_digits, odd_multiples)
+  next_place(again)
   call encode_point
   verdict = 0
   return verdict

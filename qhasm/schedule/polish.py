@@ -12,7 +12,7 @@ from qhasm.schedule.costs import Order
 from qhasm.schedule.problem import Problem
 
 _HOT, _COLD = 0.4, 0.1  # cycles
-_PATIENCE = 100  # tries after the allocator has failed before it is asked again
+_PATIENCE = 100  # tries before the allocator is asked again, for each time that it has failed
 
 
 def polish(
@@ -20,14 +20,15 @@ def polish(
 ) -> Order:
     """Returns the fastest order seen that `fits`, or else the one given. Stops early at `content` cycles."""
     random = Random(seed)
-    best, best_cycles, ask_at = order, inf, 0
+    best, best_cycles, ask_at, failures = order, inf, 0, 0
     lacking, cycles = problem.merit(order)
     for attempt in range(tries if len(order) > 1 else 0):
         if not lacking and cycles < best_cycles and attempt >= ask_at:
             if fits(order):
                 best, best_cycles = order, cycles
             else:
-                ask_at = attempt + _PATIENCE
+                failures += 1
+                ask_at = attempt + _PATIENCE * failures
         if best_cycles <= content:
             break
         first = random.randrange(len(order) - 1)

@@ -23,11 +23,11 @@ COMPILER = "aarch64-linux-gnu-gcc"
 class Machine:
     """A kernel's source and some more functions, with the kernel's own orders for its regions."""
 
-    def __init__(self, folder, kernel, more):
+    def __init__(self, folder, kernel, more, name="arm64_neon"):
         if not shutil.which(COMPILER):
             pytest.skip(f"{COMPILER} is not installed")
-        (folder / "all.q").write_text(f'include "{KERNELS / kernel / "arm64_neon.q"}"\ninclude "{HERE / more}"\n')
-        shutil.copy(KERNELS / kernel / "arm64_neon.order", folder / "all.order")
+        (folder / "all.q").write_text(f'include "{KERNELS / kernel / name}.q"\ninclude "{HERE / more}"\n')
+        shutil.copy(KERNELS / kernel / f"{name}.order", folder / "all.order")
         (folder / "all.s").write_text(qhasm.translate(str(folder / "all.q"), "arm64"))
         (folder / "main.c").write_text("int main(void) { return 0; }\n")
         subprocess.run([COMPILER, "-static", "main.c", "all.s", "-o", "all"], cwd=folder, check=True)
@@ -140,3 +140,21 @@ def test_every_digit_of_the_windows(curve):
     for s, h in itertools.pairwise([0, *rows, 2**253 - 1, 2**252, 2**253 - 2**200, 2**32, 2**33 - 1, 2**65 - 1, 0]):
         result = curve.call("qk_ed25519_combine_neon", 32, in_bytes(s), in_bytes(h), edwards.encode(point))
         assert (curve.status, result) == (0, edwards.encode(edwards.multiple((s - h * D) % ORDER, BASE)))
+
+
+def test_vanishing_sums_with_digits_at_every_end(tmp_path):
+    machine = Machine(tmp_path, "ed25519", "arm64_points.q", "arm64_vanishes_neon")
+
+    def vanishes(s, c, d, a, r):
+        points = [edwards.encode(edwards.multiple(n, BASE)) for n in (a, r)]
+        addresses = [machine.program.allocate(each) for each in [*map(in_bytes, (s, c, d)), *points]]
+        return machine.program.call("qk_ed25519_vanishes_neon", *addresses) % 2**32 == 0
+
+    rng = random.Random(3)
+    shorts = [0, 1, 15, 2**127, 2**128 - 1, 2**128, 2**159, 2**160 - 1, rng.getrandbits(128), rng.getrandbits(160)]
+    for c, d in itertools.pairwise([*shorts, 0, 0]):
+        a, r = rng.randrange(ORDER), rng.randrange(ORDER)
+        s = (c * a + d * r) % ORDER
+        assert vanishes(s, c, d, a, r) and not vanishes(s + 1, c, d, a, r)
+    for s in 2**128 - 1, 2**128, 2**253 - 1:
+        assert vanishes(s, 1, 1, s - 5, 5)
