@@ -48,12 +48,12 @@ qk_ed25519_combine_avx512:
 
 /* Write the digits */
 	movq %rdi, 0(%rsp)                          /* saved_address = out  (combine_avx512.q:qk_ed25519_combine_avx512+14) */
-	movq 0(%rdx), %rdi                          /* words[0] = mem64[h + 0]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 8(%rdx), %r8                           /* words[1] = mem64[h + 8]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 16(%rdx), %r9                          /* words[2] = mem64[h + 16]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 24(%rdx), %rdx                         /* words[3] = mem64[h + 24]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	shl $3, %rdx                                /* words[3] <<= 3  (combine_avx512.q:qk_ed25519_combine_avx512+19) */
-	shr $3, %rdx                                /* words[3] unsigned>>= 3  (combine_avx512.q:qk_ed25519_combine_avx512+20) */
+	movq 0(%rdx), %rdi                          /* words[0] = mem64[h + 0]  (avx512-windows.qi:load_253_bits+2) */
+	movq 8(%rdx), %r8                           /* words[1] = mem64[h + 8]  (avx512-windows.qi:load_253_bits+2) */
+	movq 16(%rdx), %r9                          /* words[2] = mem64[h + 16]  (avx512-windows.qi:load_253_bits+2) */
+	movq 24(%rdx), %rdx                         /* words[3] = mem64[h + 24]  (avx512-windows.qi:load_253_bits+2) */
+	shl $3, %rdx                                /* words[3] <<= 3  (avx512-windows.qi:load_253_bits+4) */
+	shr $3, %rdx                                /* words[3] unsigned>>= 3  (avx512-windows.qi:load_253_bits+5) */
 	movabs $0x8888888888888888, %rax            /* t = 0x8888888888888888  (avx512-windows.qi:write_digits+2) */
 	add %rax, %rdi                              /* carry? words[0] += t  (avx512-windows.qi:write_digits+3) */
 	adc %rax, %r8                               /* carry? words[1] += t + carry  (avx512-windows.qi:write_digits+5) */
@@ -63,12 +63,12 @@ qk_ed25519_combine_avx512:
 	movq %r8, 232(%rsp)                         /* mem64[&digits[0] + 8] = words[1]  (avx512-windows.qi:write_digits+8) */
 	movq %r9, 240(%rsp)                         /* mem64[&digits[0] + 16] = words[2]  (avx512-windows.qi:write_digits+8) */
 	movq %rdx, 248(%rsp)                        /* mem64[&digits[0] + 24] = words[3]  (avx512-windows.qi:write_digits+8) */
-	movq 0(%rsi), %rdi                          /* words[0] = mem64[s + 0]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 8(%rsi), %r8                           /* words[1] = mem64[s + 8]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 16(%rsi), %r9                          /* words[2] = mem64[s + 16]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	movq 24(%rsi), %rdx                         /* words[3] = mem64[s + 24]  (combine_avx512.q:qk_ed25519_combine_avx512+17) */
-	shl $3, %rdx                                /* words[3] <<= 3  (combine_avx512.q:qk_ed25519_combine_avx512+19) */
-	shr $3, %rdx                                /* words[3] unsigned>>= 3  (combine_avx512.q:qk_ed25519_combine_avx512+20) */
+	movq 0(%rsi), %rdi                          /* words[0] = mem64[s + 0]  (avx512-windows.qi:load_253_bits+2) */
+	movq 8(%rsi), %r8                           /* words[1] = mem64[s + 8]  (avx512-windows.qi:load_253_bits+2) */
+	movq 16(%rsi), %r9                          /* words[2] = mem64[s + 16]  (avx512-windows.qi:load_253_bits+2) */
+	movq 24(%rsi), %rdx                         /* words[3] = mem64[s + 24]  (avx512-windows.qi:load_253_bits+2) */
+	shl $3, %rdx                                /* words[3] <<= 3  (avx512-windows.qi:load_253_bits+4) */
+	shr $3, %rdx                                /* words[3] unsigned>>= 3  (avx512-windows.qi:load_253_bits+5) */
 	movabs $0x8888888888888888, %rsi            /* t = 0x8888888888888888  (avx512-windows.qi:write_digits+2) */
 	add %rsi, %rdi                              /* carry? words[0] += t  (avx512-windows.qi:write_digits+3) */
 	adc %rsi, %r8                               /* carry? words[1] += t + carry  (avx512-windows.qi:write_digits+5) */
@@ -94,7 +94,7 @@ qk_ed25519_combine_avx512:
 	kmovq %rdi, %k4                             /* lanes_23 = t  (../field25519/avx512-field.qi:load_mask+3) */
 	mov $170, %edi                              /* t = 170  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k5                             /* lanes_13 = t  (../field25519/avx512-field.qi:load_mask+3) */
-	lea .Lencoded_base(%rip), %rdi              /* base = &encoded_base  (combine_avx512.q:qk_ed25519_combine_avx512+25) */
+	lea .Lencoded_base(%rip), %rdi              /* base = &encoded_base  (combine_avx512.q:qk_ed25519_combine_avx512+21) */
 
 /* Decode A and B, and make their multiples / Load y and the signs */
 	mov $240, %esi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
@@ -954,7 +954,7 @@ qk_ed25519_combine_avx512:
 	vmovdqu64 .Llimbs_9+128(%rip), %zmm11       /* point[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_9+192(%rip), %zmm12       /* point[3] = mem512[limbs + 192]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_9+256(%rip), %zmm13       /* point[4] = mem512[limbs + 256]  (../field25519/avx512-field.qi:load_elements+3) */
-	mov $63, %edi                               /* place = 63  (combine_avx512.q:qk_ed25519_combine_avx512+32) */
+	mov $63, %edi                               /* place = 63  (combine_avx512.q:qk_ed25519_combine_avx512+28) */
 .Lnext_place:
 	lea 224(%rsp), %rsi                         /* start = &digits[0]  (avx512-windows.qi:read_digit+2) */
 	mov %rdi, %rdx                              /* at = place  (avx512-windows.qi:read_digit+3) */
@@ -1024,15 +1024,15 @@ qk_ed25519_combine_avx512:
 	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+21) */
 	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
 	vmovdqa64 %zmm4, 576(%rsp)                  /* term[4] = limb  (avx512-windows.qi:fetch_term+23) */
-	call .Lcross                                /* call cross  (combine_avx512.q:qk_ed25519_combine_avx512+35) */
-	call .Ladd_term                             /* call add_term  (combine_avx512.q:qk_ed25519_combine_avx512+36) */
-	sub $1, %rdi                                /* negative? place -= 1  (combine_avx512.q:qk_ed25519_combine_avx512+37) */
-	js .Ldone                                   /* goto done if negative  (combine_avx512.q:qk_ed25519_combine_avx512+38) */
+	call .Lcross                                /* call cross  (combine_avx512.q:qk_ed25519_combine_avx512+31) */
+	call .Ladd_term                             /* call add_term  (combine_avx512.q:qk_ed25519_combine_avx512+32) */
+	sub $1, %rdi                                /* negative? place -= 1  (combine_avx512.q:qk_ed25519_combine_avx512+33) */
+	js .Ldone                                   /* goto done if negative  (combine_avx512.q:qk_ed25519_combine_avx512+34) */
 	call .Ldouble                               /* call double  (avx512-windows.qi:times_16+2) */
 	call .Ldouble                               /* call double  (avx512-windows.qi:times_16+2) */
 	call .Ldouble                               /* call double  (avx512-windows.qi:times_16+2) */
 	call .Ldouble                               /* call double  (avx512-windows.qi:times_16+2) */
-	jmp .Lnext_place                            /* goto next_place  (combine_avx512.q:qk_ed25519_combine_avx512+40) */
+	jmp .Lnext_place                            /* goto next_place  (combine_avx512.q:qk_ed25519_combine_avx512+36) */
 .Ldone:
 
 /* Add the halves and encode */
@@ -1501,44 +1501,44 @@ qk_ed25519_combine_avx512:
 	movq %r8, 24(%rdi)                          /* mem64[address + 24] = quotient[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
 
 /* Add the halves and encode */
-	mov $0, %eax                                /* status = 0  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
+	mov $0, %eax                                /* status = 0  (combine_avx512.q:qk_ed25519_combine_avx512+41) */
 	.cfi_remember_state
-	movq 5184(%rsp), %rsp                       /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	movq 5184(%rsp), %rsp                       /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	popq %r15                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	popq %r14                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	popq %r13                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	popq %r12                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
-	ret                                         /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+46) */
+	vzeroupper                                  /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
+	ret                                         /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+42) */
 	.cfi_restore_state
 .Lno_point:
-	mov $-1, %rax                               /* status = -1  (combine_avx512.q:qk_ed25519_combine_avx512+48) */
+	mov $-1, %rax                               /* status = -1  (combine_avx512.q:qk_ed25519_combine_avx512+44) */
 	.cfi_remember_state
-	movq 5184(%rsp), %rsp                       /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	movq 5184(%rsp), %rsp                       /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	popq %r15                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	popq %r14                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	popq %r13                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	popq %r12                                   /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
-	ret                                         /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+49) */
+	vzeroupper                                  /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
+	ret                                         /* return status  (combine_avx512.q:qk_ed25519_combine_avx512+45) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512, . - qk_ed25519_combine_avx512

@@ -38,11 +38,7 @@ function int qk_ed25519_combine_avx512(uint8_t out[32], const uint8_t s[32], con
   step "Write the digits"
   saved_address = out
   for half, scalar in enumerate([h, s])
-    for k in range(4)
-      words[k] = mem64[scalar + {8 * k}]
-    end
-    words[3] <<= 3
-    words[3] unsigned>>= 3
+    load_253_bits(words, scalar)
     write_digits(digits[half], words)
   end
   step "Decode A and B, and make their multiples"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tables.avx2 import FOLDER, listing
-from tables.edwards import BASE, ORDER, D, Point, add, divide, multiple
+from tables.edwards import BASE, NEUTRAL, ORDER, D, Point, add, divide, multiple
 
 TEETH = [6, 6, 5, 5, 5, 5]
 
@@ -26,8 +26,17 @@ def base_table() -> str:
     return listing(comment, "COMBS", entries, "avx512") + f"\nconst TEETH = {TEETH}\nconst STARTS = {starts}\n"
 
 
+def bytes_table() -> str:
+    units, points, entries = [BASE, multiple(2**128, BASE)], [NEUTRAL] * 2, []
+    for _ in range(129):
+        entries.append([n for x, y in points for n in (y + x, y - x, 2, 2 * D * x * y)])
+        points = [add(point, unit) for point, unit in zip(points, units, strict=True)]
+    comment = "Entry n is (y + x, y - x, 2, 2 d x y) for the point n B, and then for n 2^128 B."
+    return listing(comment, "BYTE_MULTIPLES", entries, "avx512")
+
+
 def files() -> dict[Path, str]:
-    return {FOLDER / "avx512-base-table.qi": base_table()}
+    return {FOLDER / "avx512-base-table.qi": base_table(), FOLDER / "avx512-bytes-table.qi": bytes_table()}
 
 
 if __name__ == "__main__":
