@@ -71,6 +71,21 @@ int qk_xchacha20_xor(uint8_t *out, const uint8_t *in, size_t len,
 int qk_chacha20_ietf_xor(uint8_t *out, const uint8_t *in, size_t len,
                          const uint8_t nonce[12], uint32_t counter, const uint8_t key[32]);
 
+/* The bare keystream of each of those. */
+int qk_salsa20_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_salsa2012_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_salsa208_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_xsalsa20_stream(uint8_t *out, size_t len, const uint8_t nonce[24], uint64_t counter, const uint8_t key[32]);
+int qk_chacha20_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_chacha12_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_chacha8_stream(uint8_t *out, size_t len, const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_xchacha20_stream(uint8_t *out, size_t len, const uint8_t nonce[24], uint64_t counter, const uint8_t key[32]);
+int qk_chacha20_ietf_stream(uint8_t *out, size_t len, const uint8_t nonce[12], uint32_t counter, const uint8_t key[32]);
+
+/* The cores that make XSalsa20's and XChaCha20's subkeys from the first 16 bytes of a nonce. out may overlap either. */
+void qk_hsalsa20(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
+void qk_hchacha20(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
+
 /* Poly1305. A key authenticates one message only: two tags under it allow forgeries. */
 void qk_poly1305(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
 QK_VERDICT
@@ -92,12 +107,19 @@ void qk_poly1305_update(qk_poly1305_state *state, const uint8_t *m, size_t len);
 void qk_poly1305_final(qk_poly1305_state *state, uint8_t tag[16]);
 
 /* NaCl's secretbox, XSalsa20 with Poly1305. c is as long as m; NaCl's combined form is the tag, then c.
- * A nonce must not repeat under a key, and may be random. */
+ * A nonce must not repeat under a key, and may be random.
+ * With m NULL, each function that opens a secretbox or an AEAD only checks the tag. */
 int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                  const uint8_t nonce[24], const uint8_t key[32]);
 QK_VERDICT
 int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                       const uint8_t nonce[24], const uint8_t key[32]);
+
+/* libsodium's combined form: a box is the tag, then the ciphertext, len + 16 bytes. box and m may overlap in any way. */
+int qk_secretbox_easy(uint8_t *box, const uint8_t *m, size_t len, const uint8_t nonce[24], const uint8_t key[32]);
+QK_VERDICT
+int qk_secretbox_open_easy(uint8_t *m, const uint8_t *box, size_t boxlen, const uint8_t nonce[24],
+                           const uint8_t key[32]);
 
 /* The AEAD of RFC 8439. The tag also covers ad, which is not encrypted; the combined form is c, then the tag.
  * A nonce must not repeat under a key: count. A message of more than 2^38 - 64 bytes is refused. */
@@ -150,8 +172,39 @@ void qk_sha512_init(qk_sha512_state *state);
 void qk_sha512_update(qk_sha512_state *state, const uint8_t *m, size_t len);
 void qk_sha512_final(qk_sha512_state *state, uint8_t out[64]);
 
+/* The HMAC of RFC 2104. A key has any length, and serves any number of messages. The tag may overlap the inputs. */
+void qk_hmac_sha256(uint8_t tag[32], const uint8_t *m, size_t len, const uint8_t *key, size_t keylen);
+QK_VERDICT
+int qk_hmac_sha256_verify(const uint8_t tag[32], const uint8_t *m, size_t len, const uint8_t *key, size_t keylen);
+void qk_hmac_sha512(uint8_t tag[64], const uint8_t *m, size_t len, const uint8_t *key, size_t keylen);
+QK_VERDICT
+int qk_hmac_sha512_verify(const uint8_t tag[64], const uint8_t *m, size_t len, const uint8_t *key, size_t keylen);
+
+/* 256 and 768 secret bytes, which may be copied, so that a key is set up only once. The members are private. */
+typedef struct {
+    qk_sha256_state inner, outer;
+} qk_hmac_sha256_state;
+typedef struct {
+    qk_sha512_state inner, outer;
+} qk_hmac_sha512_state;
+
+/* The same tags for a message that comes in pieces of any length. The _final functions wipe the state. */
+void qk_hmac_sha256_init(qk_hmac_sha256_state *state, const uint8_t *key, size_t keylen);
+void qk_hmac_sha256_update(qk_hmac_sha256_state *state, const uint8_t *m, size_t len);
+void qk_hmac_sha256_final(qk_hmac_sha256_state *state, uint8_t tag[32]);
+void qk_hmac_sha512_init(qk_hmac_sha512_state *state, const uint8_t *key, size_t keylen);
+void qk_hmac_sha512_update(qk_hmac_sha512_state *state, const uint8_t *m, size_t len);
+void qk_hmac_sha512_final(qk_hmac_sha512_state *state, uint8_t tag[64]);
+
+/* The HKDF of RFC 5869: keys from a secret that need not be uniform, such as a result of X25519. `salt` and `info` may be
+ * empty; each `info` gives unrelated keys. Refuses more than 255 digests of output, and an output that overlaps `info`. */
+int qk_hkdf_sha256(uint8_t *out, size_t outlen, const uint8_t *secret, size_t secretlen,
+                   const uint8_t *salt, size_t saltlen, const uint8_t *info, size_t infolen);
+int qk_hkdf_sha512(uint8_t *out, size_t outlen, const uint8_t *secret, size_t secretlen,
+                   const uint8_t *salt, size_t saltlen, const uint8_t *info, size_t infolen);
+
 /* The X25519 key exchange of RFC 7748. A secret is any 32 random bytes, and qk_x25519_base gives its public key.
- * qk_x25519 fails, with `shared` all zero, if the peer's point has small order. Hash `shared` before it keys anything.
+ * qk_x25519 fails, with `shared` all zero, if the peer's point has small order. Pass `shared` through HKDF for keys.
  * In these two, qk_box_key and Ed25519, an output may overlap any input. */
 void qk_x25519_base(uint8_t pub[32], const uint8_t secret[32]);
 QK_VERDICT
@@ -215,6 +268,7 @@ int qk_xmss_sign(uint8_t *sig, const uint8_t *m, size_t len, uint32_t index,
                  const uint8_t *tree, const uint8_t pub[68], const uint8_t seed[96]);
 
 /* The public key gives the height. The time depends on all inputs. */
+QK_VERDICT
 int qk_xmss_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len, const uint8_t pub[68]);
 
 /* STHash, a keyed hash for long messages, as version 0.2.16 of the Rust crate `sthash` computes it.

@@ -1,4 +1,5 @@
 /* The public ChaCha streams. */
+#include "bare.h"
 #include "glue/core/kernels.h"
 #include "glue/core/position.h"
 #include "qkern.h"
@@ -51,4 +52,15 @@ int qk_xchacha20_xor(uint8_t *out, const uint8_t *in, size_t len,
     int result = qk_chacha20_xor(out, in, len, nonce + 16, counter, subkey);
     wipe(subkey, sizeof subkey);
     return result;
+}
+
+BARE_STREAM(qk_chacha20_stream, qk_chacha20_xor, 8, uint64_t)
+BARE_STREAM(qk_chacha12_stream, qk_chacha12_xor, 8, uint64_t)
+BARE_STREAM(qk_chacha8_stream, qk_chacha8_xor, 8, uint64_t)
+BARE_STREAM(qk_chacha20_ietf_stream, qk_chacha20_ietf_xor, 12, uint32_t)
+BARE_STREAM(qk_xchacha20_stream, qk_xchacha20_xor, 24, uint64_t)
+
+void qk_hchacha20(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+{
+    KERNEL(qk_chacha_subkey, out, in, key);
 }

@@ -105,6 +105,18 @@ INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8
     return result;
 }
 
+OWN_FRAME int check_only(const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
+                         const uint8_t nonce[12], const uint8_t key[32])
+{
+    uint8_t mac_key[32], right[16];
+    if (runs_past(len, 1, UINT32_MAX))
+        return -1;
+    draw_mac_key(mac_key, nonce, key);
+    KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
+    return check_tag(right, tag);
+}
+
 INLINE int refused(const uint8_t *out, const uint8_t *in, size_t len, const uint8_t *ad, size_t adlen)
 {
     return runs_past(len, 1, UINT32_MAX) || partial_overlap(out, in, len) || overlap(out, len, ad, adlen);
@@ -122,6 +134,8 @@ int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, s
 int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
+    if (RARELY(m == NULL))
+        return check_only(c, len, tag, ad, adlen, nonce, key);
     if (refused(m, c, len, ad, adlen))
         return -1;
     return PASSES(unseal, m, c, len, tag, ad, adlen, nonce, key);

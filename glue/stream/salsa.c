@@ -1,4 +1,5 @@
 /* The public Salsa20 streams. */
+#include "bare.h"
 #include "glue/core/kernels.h"
 #include "glue/core/position.h"
 #include "qkern.h"
@@ -40,4 +41,14 @@ int qk_xsalsa20_xor(uint8_t *out, const uint8_t *in, size_t len,
     int result = qk_salsa20_xor(out, in, len, nonce + 16, counter, subkey);
     wipe(subkey, sizeof subkey);
     return result;
+}
+
+BARE_STREAM(qk_salsa20_stream, qk_salsa20_xor, 8, uint64_t)
+BARE_STREAM(qk_salsa2012_stream, qk_salsa2012_xor, 8, uint64_t)
+BARE_STREAM(qk_salsa208_stream, qk_salsa208_xor, 8, uint64_t)
+BARE_STREAM(qk_xsalsa20_stream, qk_xsalsa20_xor, 24, uint64_t)
+
+void qk_hsalsa20(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+{
+    KERNEL(qk_salsa_subkey, out, in, key);
 }

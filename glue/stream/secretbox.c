@@ -64,6 +64,19 @@ INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8
     return result;
 }
 
+OWN_FRAME int check_only(const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[24],
+                         const uint8_t key[32])
+{
+    uint8_t subkey[32], position[16], mac_key[32] = {0}, right[16];
+    set_position(position, 0, nonce + 16);
+    KERNEL(qk_salsa_subkey, subkey, nonce, key);
+    KERNEL(qk_salsa_xor, mac_key, mac_key, 32, subkey, position, 20);
+    KERNEL(qk_poly1305_mac, right, c, len, mac_key);
+    wipe(subkey, sizeof subkey);
+    wipe(mac_key, sizeof mac_key);
+    return check_tag(right, tag);
+}
+
 int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                  const uint8_t nonce[24], const uint8_t key[32])
 {
@@ -81,6 +94,8 @@ int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t ta
                       const uint8_t nonce[24], const uint8_t key[32])
 {
     uint8_t subkey[32], subnonce[8];
+    if (RARELY(m == NULL))
+        return check_only(c, len, tag, nonce, key);
     if (partial_overlap(m, c, len))
         return -1;
     memcpy(subnonce, nonce + 16, 8);

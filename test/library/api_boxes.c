@@ -207,6 +207,55 @@ TEST(a_box_may_overwrite_its_key_its_nonce_and_a_received_tag)
     }
 }
 
+TEST(without_an_output_a_box_only_has_its_tag_checked)
+{
+    for (const box *b = boxes; b < &boxes[HASHSTREAM_SIV]; b++) {
+        for (size_t len = 0; len < 3000; len += 1 + len / 2) {
+            packet p = sealed(b, len, len % 3 * 900);
+            const uint8_t *before = copy_of(p.c, len);
+            EXPECT(open_into(NULL, p.c, &p) == 0);
+            p.tag[len % 16] ^= 1;
+            EXPECT(open_into(NULL, p.c, &p) == -1 && equal(p.c, before, len));
+        }
+    }
+}
+
+static void expect_combined_form(const packet *p, int shift)
+{
+    size_t len = p->len, size = len + 96;
+    uint8_t *area = random_bytes(size), *combined = area + 40, *m = combined + shift;
+    EXPECT(qk_secretbox_easy(combined, memcpy(m, p->m, len), len, p->nonce, p->key) == 0);
+    EXPECT(equal(combined, p->tag, 16) && equal(combined + 16, p->c, len));
+    EXPECT(qk_secretbox_open_easy(NULL, combined, len + 16, p->nonce, p->key) == 0);
+    combined[15] ^= 1;
+    const uint8_t *before = copy_of(combined, len + 16);
+    EXPECT(qk_secretbox_open_easy(m, combined, len + 16, p->nonce, p->key) == -1 && equal(combined, before, len + 16));
+    combined[15] ^= 1;
+    EXPECT(qk_secretbox_open_easy(m, combined, len + 16, p->nonce, p->key) == 0 && equal(m, p->m, len));
+}
+
+TEST(a_combined_secretbox_may_overlap_its_message_in_any_way)
+{
+    for (size_t len = 0; len < 700; len = 3 * len + 1) {
+        packet p = sealed(&boxes[SECRETBOX], len, 0);
+        for (int shift = -40; shift <= 56; shift++)
+            expect_combined_form(&p, shift);
+    }
+}
+
+TEST(a_combined_secretbox_may_overwrite_its_key_and_refuses_lengths_that_cannot_be)
+{
+    uint8_t *area = random_bytes(176), *key = copy_of(area + 60, 32), *nonce = copy_of(area + 92, 24);
+    const uint8_t *m = copy_of(area, 100);
+    EXPECT(qk_secretbox_easy(area, area, 100, area + 92, area + 60) == 0);
+    memcpy(area + 116, key, 32);
+    memcpy(area + 148, nonce, 24);
+    EXPECT(qk_secretbox_open_easy(area + 70, area, 116, area + 148, area + 116) == 0 && equal(area + 70, m, 100));
+    EXPECT(qk_secretbox_open_easy(area, area, 15, nonce, key) == -1);
+    EXPECT(qk_secretbox_open_easy(NULL, NULL, 0, nonce, key) == -1);
+    EXPECT(qk_secretbox_easy(area, area, SIZE_MAX - 15, nonce, key) == -1);
+}
+
 #if SIZE_MAX > UINT32_MAX
 TEST(a_box_refuses_a_length_that_would_wrap_the_counter)
 {

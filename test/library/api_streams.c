@@ -95,3 +95,29 @@ TEST(a_stream_may_overwrite_its_key_and_nonce)
         }
     }
 }
+
+TEST(a_bare_stream_is_the_encryption_of_zeros)
+{
+    EACH(stream, s, streams) {
+        for (size_t len = 32; len < 1300; len += 97) {
+            uint8_t *area = random_bytes(len), *expected = zero_bytes(len), *key = area + len - 32;
+            const uint8_t *before = copy_of(area, len);
+            about(s->name, len);
+            EXPECT(s->xor(expected, expected, len, key + 8, 3, key) == 0);
+            EXPECT(len <= 64 || (s->bare(area, len, key + 8, s->last_block, key) == -1 && equal(area, before, len)));
+            EXPECT(s->bare(area, len, key + 8, 3, key) == 0 && equal(area, expected, len));
+        }
+        EXPECT(s->bare(NULL, 0, random_bytes(s->nonce_bytes), s->last_block, random_bytes(32)) == 0);
+    }
+}
+
+TEST(a_subkey_may_overwrite_its_inputs)
+{
+    void (*const cores[])(uint8_t *, const uint8_t *, const uint8_t *) = {qk_hsalsa20, qk_hchacha20};
+    for (size_t at = 0; at < 2 * (size_t)17; at++) {
+        uint8_t *area = random_bytes(48), expected[32];
+        cores[at % 2](expected, area, area + 16);
+        cores[at % 2](area + at / 2, area, area + 16);
+        EXPECT(equal(area + at / 2, expected, 32));
+    }
+}

@@ -8,7 +8,7 @@
 #include "ref/ref.h"
 #include "stacks.h"
 
-static uint8_t key[32], nonce[24], m[600], c[600], out[600], tag[16], forged[16];
+static uint8_t key[32], nonce[24], m[600], c[600], out[616], tag[16], forged[16];
 static struct {
     const char *name;
     uint8_t bytes[16];
@@ -73,11 +73,27 @@ static void seal(void) { current->seal(c, tag, m, len, NULL, 0, nonce, key); }
 static void unseal(void) { current->open(out, c, len, tag, NULL, 0, nonce, key); }
 static void reject(void) { current->open(c, c, len, forged, NULL, 0, nonce, key); }
 
+static void check(void) { current->open(NULL, c, len, forged, NULL, 0, nonce, key); }
+
+static void easy_in_place(void)
+{
+    qk_secretbox_easy(memcpy(out, m, len), out, len, nonce, key);
+    (void)qk_secretbox_open_easy(out, out, len + 16, nonce, key);
+}
+
+static void bare_streams(void)
+{
+    EACH(stream, s, streams)
+        s->bare(out, len, nonce, 0, key);
+    qk_hsalsa20(out, nonce, key);
+    qk_hchacha20(out, nonce, key);
+}
+
 static int leaves_secret(const char *what, void (*call)(void))
 {
     run_on_stack(call);
     list_secrets();
-    if (call == reject)
+    if (call == reject || call == check)
         is_secret("the right tag", tag, 16);
     for (size_t i = 0; i < secret_count; i++) {
         if (memmem(stack, sizeof stack, secrets[i].bytes, 16) != NULL) {
@@ -97,9 +113,14 @@ int main(void)
     for (const char *backend = NULL; (backend = next_backend(backend));) {
         for (current = boxes; current < boxes + BOXES; current++) {
             int found = 0;
-            for (len = 16; len <= sizeof m && !found; len += 73)
+            for (len = 16; len <= sizeof m && !found; len += 73) {
                 found = leaves_secret("sealing", seal) || leaves_secret("opening", unseal) ||
-                        leaves_secret("rejecting", reject);
+                        leaves_secret("rejecting", reject) ||
+                        (current < &boxes[HASHSTREAM_SIV] && leaves_secret("checking", check));
+                if (current == &boxes[SECRETBOX] && !found)
+                    found = leaves_secret("the combined form of", easy_in_place) ||
+                            leaves_secret("a bare stream of", bare_streams);
+            }
             if (!found)
                 printf("ok %s, %s\n", current->name, backend);
             failed |= found;

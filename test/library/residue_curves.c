@@ -1,6 +1,6 @@
 /* The curve functions hold secrets in limbs, which a search for bytes would miss. So each runs with two secrets, and
  * the stacks that they leave may differ only by public values. On ARMv7 NEON each must also stay within 4 KiB.
- * STHash, with its sums and its Keccak lanes, is tested in the same way. */
+ * The hashes, HMAC and HKDF are tested in the same way. */
 #define _GNU_SOURCE
 #include <stdio.h>
 
@@ -11,6 +11,10 @@ static uint8_t secret[64], pub[32], sig[64], m[300], out[64], digests[9 * 32];
 static void hash(void) { qk_sha512(out, secret, 64); }
 static void hash256(void) { qk_sha256(out, secret, 60); }
 static void hash_many(void) { qk_sha256_many(digests, secret, 7, 9); }
+static void hmac256(void) { (void)qk_hmac_sha256_verify(out, m, 70, secret, 32); }
+static void hmac512(void) { (void)qk_hmac_sha512_verify(out, m, 70, secret, 32); }
+static void hkdf256(void) { qk_hkdf_sha256(digests, 70, secret, 32, m, 9, m, 9); }
+static void hkdf512(void) { qk_hkdf_sha512(digests, 70, secret, 32, m, 9, m, 9); }
 static void exchange(void) { qk_x25519(out, secret, m); }
 static void exchange_many(void)
 {
@@ -37,6 +41,10 @@ static const struct call {
     {"qk_sha512", hash, 0},
     {"qk_sha256", hash256, 0},
     {"qk_sha256_many", hash_many, 0},
+    {"qk_hmac_sha256_verify", hmac256, 0},
+    {"qk_hmac_sha512_verify", hmac512, 0},
+    {"qk_hkdf_sha256", hkdf256, 0},
+    {"qk_hkdf_sha512", hkdf512, 0},
     {"qk_sthash_init", sthash_init, 0},
     {"qk_sthash", sthash, 0},
     {"qk_x25519", exchange, 0},

@@ -19,7 +19,25 @@ static void call_streams(size_t len)
 {
     uint8_t *key = secret_bytes(32), *nonce = random_bytes(24), *m = secret_bytes(len), *c = zero_bytes(len);
     EACH(stream, s, streams)
-        wrong |= s->xor(c, m, len, nonce, 5, key);
+        wrong |= s->xor(c, m, len, nonce, 5, key) | s->bare(c, len % 100, nonce, 5, key);
+    qk_hsalsa20(key, nonce, key);
+    qk_hchacha20(key, nonce, key);
+}
+
+static void call_keyed_hashes(size_t len)
+{
+    uint8_t *key = secret_bytes(len), *m = secret_bytes(len), tag[64];
+    EACH(keyed_hash, h, keyed_hashes) {
+        h->in_two_pieces(tag, m, len / 5, len, key, len);
+        wrong |= h->verify(tag, m, len, key, len) | h->derive(zero_bytes(len), len, key, len, m, len, m, len);
+    }
+}
+
+static void call_easy_box(size_t len)
+{
+    uint8_t *key = secret_bytes(32), *nonce = random_bytes(24), *area = secret_bytes(len + 16);
+    wrong |= qk_secretbox_easy(area, area, len, nonce, key);
+    wrong |= qk_secretbox_open_easy(area, area, len + 16, nonce, key);
 }
 
 static void call_poly1305(size_t len)
@@ -55,6 +73,8 @@ static void call_boxes(size_t len, size_t adlen)
     EACH(box, b, boxes) {
         wrong |= b->seal(c, tag, m, len, ad, adlen, nonce, key);
         wrong |= b->open(m, c, len, tag, ad, adlen, nonce, key);
+        if (b < &boxes[HASHSTREAM_SIV])
+            wrong |= b->open(NULL, c, len, tag, ad, adlen, nonce, key);
         tag[3] ^= 1;
         wrong |= b->open(c, c, len, tag, ad, adlen, nonce, key) != -1;
         wrong |= b->open(m, c, len, tag, ad, adlen, nonce, key) != -1;
@@ -177,8 +197,11 @@ int main(void)
         call_boxes(70, 2100);
         for (size_t len = 0; len < 200; len += 8)
             call_sha256(len);
-        for (size_t len = 0; len < 600; len += 57)
+        for (size_t len = 0; len < 600; len += 57) {
             call_sha512(len);
+            call_keyed_hashes(len / 2);
+            call_easy_box(len);
+        }
         for (size_t len = 0; len < 4000; len += 776)
             call_sthash(len);
         call_curves();

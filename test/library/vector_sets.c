@@ -11,7 +11,11 @@ static const char *keystream(const stream *s, const field *key, const field *non
     uint8_t *out = zero_bytes(expected->len);
     if (s->xor(out, zero_bytes(expected->len), expected->len, nonce->bytes, counter->number, key->bytes) != 0)
         return "the call was refused";
-    return holds(expected, out) ? NULL : "wrong stream";
+    if (!holds(expected, out))
+        return "wrong stream";
+    out = random_bytes(expected->len);
+    s->bare(out, expected->len, nonce->bytes, counter->number, key->bytes);
+    return holds(expected, out) ? NULL : "wrong bare stream";
 }
 
 static const char *check_stream(const field *f, int which)
@@ -31,10 +35,7 @@ static const char *check_rounds(const field *f, int twenty)
 static const char *check_subkey(const field *f, int which)
 {
     uint8_t out[32];
-    if (which == SALSA20)
-        KERNEL(qk_salsa_subkey, out, f[1].bytes, f[0].bytes);
-    else
-        KERNEL(qk_chacha_subkey, out, f[1].bytes, f[0].bytes);
+    (which == SALSA20 ? qk_hsalsa20 : qk_hchacha20)(out, f[1].bytes, f[0].bytes);
     return holds(&f[2], out) ? NULL : "wrong subkey";
 }
 
@@ -54,6 +55,18 @@ static const char *check_poly1305(const field *f, int unused)
     return holds(expected, in_pieces) ? NULL : "wrong tag for the message in pieces";
 }
 
+static const char *check_easy_box(const uint8_t *key, const uint8_t *nonce, const field *m)
+{
+    const field *c = m + 1, *tag = m + 2, *ok = m + 3;
+    uint8_t *area = memcpy(zero_bytes(16 + c->len), tag->bytes, 16);
+    memcpy(area + 16, c->bytes, c->len);
+    if ((qk_secretbox_open_easy(area, area, 16 + c->len, nonce, key) == 0) != ok->number)
+        return "wrong verdict on the combined form";
+    if (ok->number && (!holds(m, area) || qk_secretbox_easy(area, area, m->len, nonce, key) != 0))
+        return "the combined form does not open";
+    return holds(tag, area) && holds(c, area + 16) ? NULL : "wrong combined form";
+}
+
 static const char *check_box(const field *f, int which)
 {
     static const field none;
@@ -67,6 +80,11 @@ static const char *check_box(const field *f, int which)
     hsga_ctx ga_ctx;
     if (ok->number && m->len != c->len)
         return "malformed: msg and ct differ in length";
+    if (!siv && !ga && (b->open(NULL, c->bytes, c->len, tag->bytes, ad->bytes, ad->len, nonce, key) == 0) != ok->number)
+        return ok->number ? "it does not open" : "a forgery was accepted";
+    const char *wrong = which == SECRETBOX ? check_easy_box(key, nonce, m) : NULL;
+    if (wrong != NULL)
+        return wrong;
     if (siv) {
         hs_ctx_init(&ctx, key, (int)f[0].len);
         opened = hs_siv_open(&ctx, back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce) == 0;
@@ -146,6 +164,10 @@ static const vector_set sets[] = {
     {"sha512", check_sha2, 64, {REPEATED, {"digest", "64"}}},
     {"sha256_monte", check_sha2_monte, 32, {{"seed", ""}, {"length", "<=65536"}, {"digest", "32"}}},
     {"sha512_monte", check_sha2_monte, 64, {{"seed", ""}, {"length", "<=65536"}, {"digest", "64"}}},
+    {"hmac_sha256", check_hmac, 0, {{"key", ""}, {"msg", ""}, {"tag", ""}}},
+    {"hmac_sha512", check_hmac, 1, {{"key", ""}, {"msg", ""}, {"tag", ""}}},
+    {"hkdf_sha256", check_hkdf, 0, {{"secret", ""}, {"salt", ""}, {"info", ""}, {"out", ""}}},
+    {"hkdf_sha512", check_hkdf, 1, {{"secret", ""}, {"salt", ""}, {"info", ""}, {"out", ""}}},
     {"x25519", check_x25519, 0, {{"scalar", "32"}, {"u", "32"}, {"out", "32"}, {"ok", "<=1"}}},
     {"x25519_iterated", check_x25519_iterated, 0, {{"rounds", "<=1000000"}, {"out", "32"}}},
     {"box", check_public_box, 0, {{"sk", "32"}, {"pk", "32"}, {"shared", ""}, {"nonce", "24"}, SEALED}},

@@ -37,7 +37,7 @@ extern int with_long_cases, with_slow_cases, on_best_backend;
 extern const char long_case[];
 
 typedef const char *check_function(const field *fields, int variant);
-check_function check_sha2, check_sha2_monte;
+check_function check_sha2, check_sha2_monte, check_hmac, check_hkdf;
 check_function check_x25519, check_x25519_iterated, check_public_box;
 check_function check_ed25519_keys, check_ed25519, check_ed25519_verify;
 check_function check_slhdsa_keys, check_slhdsa, check_slhdsa_verify, check_xmss, check_xmss_verify;

@@ -8,6 +8,7 @@ The inputs come from SHAKE128 of fixed labels, so every run gives the same files
 
 import ctypes
 import hashlib
+import hmac
 import itertools
 import sys
 from ctypes import c_size_t, c_uint32, c_uint64, c_void_p, create_string_buffer
@@ -160,6 +161,23 @@ def sha256_digests():
         yield {"msg": msg, "length": size, "digest": digest}
 
 
+def hmac_tags(name):
+    """Keys on both sides of each block size."""
+    for keylen, size in ((0, 0), (1, 55), (32, 56), (64, 111), (65, 112), (128, 1), (129, 300)):
+        key, msg = (hashlib.shake_128(b"qkern hmac %d" % n).digest(n) for n in (keylen, size))
+        yield {"key": key, "msg": msg, "tag": hmac.digest(key, msg, name)}
+
+
+def hkdf_keys(name):
+    """RFC 5869, section 2, on OpenSSL's HMAC."""
+    for sizes in ((32, 0, 0, 32), (0, 1, 2, 1), (80, 129, 80, 65), (32, 32, 7, 200)):
+        secret, salt, info = (hashlib.shake_128(b"qkern hkdf %d" % n).digest(size) for n, size in enumerate(sizes[:3]))
+        key, blocks = hmac.digest(salt, secret, name), [b""]
+        for number in range(1, 8):
+            blocks.append(hmac.digest(key, blocks[-1] + info + bytes([number]), name))
+        yield {"secret": secret, "salt": salt, "info": info, "out": b"".join(blocks)[: sizes[3]]}
+
+
 SETS = {
     "salsa20": lambda: [*streams("salsa20", 8, rounds=20), *reduced_salsa(12), *reduced_salsa(8)],
     "chacha": lambda: streams("chacha20", 8, rounds=20),
@@ -175,6 +193,10 @@ SETS = {
     "hashstream_pc": hashstreams,
     "hashstream_pc_siv": lambda: boxes(siv, 12),
     "sha256": sha256_digests,
+    "hmac_sha256": lambda: hmac_tags("sha256"),
+    "hmac_sha512": lambda: hmac_tags("sha512"),
+    "hkdf_sha256": lambda: hkdf_keys("sha256"),
+    "hkdf_sha512": lambda: hkdf_keys("sha512"),
     **draw_curves.SETS,
     **draw_ga.SETS,
     **draw_slhdsa.SETS,

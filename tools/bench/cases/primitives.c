@@ -45,6 +45,10 @@ STREAM(salsa20)
 STREAM(salsa2012)
 STREAM(salsa208)
 STREAM(xsalsa20)
+CALL(chacha20_stream, j->status = qk_chacha20_stream(j->out, j->len, j->nonce, 0, j->key))
+CALL(salsa20_stream, j->status = qk_salsa20_stream(j->out, j->len, j->nonce, 0, j->key))
+CALL(hchacha20, qk_hchacha20(wide_result(j, 32), j->in, j->key))
+CALL(hsalsa20, qk_hsalsa20(wide_result(j, 32), j->in, j->key))
 CALL(poly1305, qk_poly1305(j->tag, j->in, j->len, j->key))
 CALL(hs_hash, j->result = hs_hash(&j->hashstream, j->in, (int)j->len))
 CALL(hs_stream, j->status = !hs_stream(&j->hashstream, j->nonce, j->out, (int)j->len))
@@ -58,12 +62,19 @@ CALL(hsga_siv_seal, j->status = hsga_siv_seal(ga(j), j->out, j->tag, j->in, j->l
 CALL(hsga_siv_open, j->status = hsga_siv_open(ga(j), j->out, j->in, j->len, j->tag, NULL, 0, j->nonce))
 CALL(secretbox, j->status = qk_secretbox(j->out, j->tag, j->in, j->len, j->nonce, j->key))
 CALL(secretbox_open, j->status = qk_secretbox_open(j->out, j->in, j->len, j->tag, j->nonce, j->key))
+CALL(secretbox_easy, j->result = j->out - 16; j->status = qk_secretbox_easy(j->out - 16, j->in, j->len, j->nonce, j->key))
 AEAD(chacha20poly1305)
+CALL(chacha20poly1305_check,
+     j->status = qk_chacha20poly1305_decrypt(NULL, j->in, j->len, j->tag, NULL, 0, j->nonce, j->key))
 AEAD(xchacha20poly1305)
 CALL(sha256, qk_sha256(wide_result(j, 32), j->in, j->len))
 CALL(sha256_many32, j->status = qk_sha256_many(j->out, j->in, 32, j->len / 32))
 CALL(sha256_many64, j->status = qk_sha256_many(j->out, j->in, 64, j->len / 64))
 CALL(sha512, qk_sha512(wide_result(j, 64), j->in, j->len))
+CALL(hmac_sha256, qk_hmac_sha256(wide_result(j, 32), j->in, j->len, j->key, 32))
+CALL(hmac_sha512, qk_hmac_sha512(wide_result(j, 64), j->in, j->len, j->key, 32))
+CALL(hkdf_sha256, j->status = qk_hkdf_sha256(wide_result(j, 64), 64, j->in, j->len, j->key, 32, j->nonce, 16))
+CALL(hkdf_sha512, j->status = qk_hkdf_sha512(wide_result(j, 64), 64, j->in, j->len, j->key, 32, j->nonce, 16))
 CALL(x25519, j->status = qk_x25519(wide_result(j, 32), j->key, j->in))
 CALL(x25519_many, j->status = qk_x25519_many(long_result(j, j->len / 2), j->in, j->in + j->len / 2, j->len / 64))
 CALL(x25519_base, qk_x25519_base(wide_result(j, 32), j->in))
@@ -96,6 +107,10 @@ const struct primitive primitives[] = {
     {ROW(salsa2012), 0xcd8f81cacdccccf8, {64, 1536, 16384}},
     {ROW(salsa208), 0xf1ae9d1309d2b20d, {64, 1536, 16384}},
     {ROW(xsalsa20), 0xd95bc5fb78dfeba0, {64, 1536}},
+    {ROW(chacha20_stream), 0x3, {1536}},
+    {ROW(salsa20_stream), 0x4, {1536}},
+    {OPERATION(hchacha20, 4), 0x5, {16}},
+    {OPERATION(hsalsa20, 4), 0x6, {16}},
     {ROW(poly1305), 0x085f9092151bf2c4, {64, 256, 1536, 16384}},
     {ROW(hs_hash), 0xbaebf1dec0e4452d, {64, 256, 1024, 16384}},
     {ROW(hs_stream), 0xc1c20235be435531, {64, 256, 1024, 16384}},
@@ -108,14 +123,20 @@ const struct primitive primitives[] = {
     {OPENING(hsga_siv_open, hsga_siv_seal), 0x12c1a0129379c340, {1024}},
     {ROW(secretbox), 0x326368a466c12285, {64, 1536, 16384}},
     {OPENING(secretbox_open, secretbox), 0xeff09fbfad452c8e, {64, 1536, 16384}},
+    {ROW(secretbox_easy), 0x7, {1536}},
     {ROW(chacha20poly1305), 0x157fc7da0835c0bf, {64, 576, 1420, 1536, 16384}},
     {OPENING(chacha20poly1305_open, chacha20poly1305), 0xe3909fd1c4bbc45b, {64, 1536, 16384}},
+    {OPENING(chacha20poly1305_check, chacha20poly1305), 0x8, {1536}},
     {ROW(xchacha20poly1305), 0xe3d88b01412ea414, {64, 1536}},
     {OPENING(xchacha20poly1305_open, xchacha20poly1305), 0xf8084ec46b25bf4f, {64, 1536}},
     {ROW(sha256), 0x63c8e3f36005371d, {64, 1536, 16384}},
     {ROW(sha256_many32), 0x4850d6ca2161b2be, {128, 2048}},
     {ROW(sha256_many64), 0x7ae97daccb41cbf4, {256, 4096}},
     {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}},
+    {ROW(hmac_sha256), 0x9, {64, 16384}},
+    {ROW(hmac_sha512), 0xa, {64, 16384}},
+    {OPERATION(hkdf_sha256, 4), 0xb, {32}}, /* to 64 bytes */
+    {OPERATION(hkdf_sha512, 4), 0xc, {32}},
     {ROW(sthash), 0x39cbc57d87c20032, {1536, 16384, 65536, 1048576}},
     {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}},
     {OPERATION(x25519_many, 1), 0xfadb5af723c0af22, {4096}}, /* 64 secrets, and 64 public keys */

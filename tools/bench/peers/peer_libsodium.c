@@ -74,6 +74,24 @@ static void libsodium_secretbox_open_by_detached(struct job *j)
     j->status = crypto_secretbox_open_detached(j->out, j->in, j->tag, j->len, j->nonce, j->key);
 }
 
+static void libsodium_secretbox_easy(struct job *j)
+{
+    j->status = crypto_secretbox_easy(j->out - 16, j->in, j->len, j->nonce, j->key);
+    j->result = j->out - 16;
+}
+
+static void libsodium_chacha20poly1305_check(struct job *j)
+{
+    j->status = crypto_aead_chacha20poly1305_ietf_decrypt_detached(NULL, NULL, j->in, j->len, j->tag, NULL, 0, j->nonce,
+                                                                   j->key);
+}
+
+static void libsodium_chacha20_stream(struct job *j) { crypto_stream_chacha20(j->out, j->len, j->nonce, j->key); }
+static void libsodium_salsa20_stream(struct job *j) { crypto_stream_salsa20(j->out, j->len, j->nonce, j->key); }
+static void libsodium_hchacha20(struct job *j) { crypto_core_hchacha20(wide_result(j, 32), j->in, j->key, NULL); }
+static void libsodium_hsalsa20(struct job *j) { crypto_core_hsalsa20(wide_result(j, 32), j->in, j->key, NULL); }
+static void libsodium_hmac_sha256(struct job *j) { crypto_auth_hmacsha256(wide_result(j, 32), j->in, j->len, j->key); }
+static void libsodium_hmac_sha512(struct job *j) { crypto_auth_hmacsha512(wide_result(j, 64), j->in, j->len, j->key); }
 static void libsodium_sha256(struct job *j) { crypto_hash_sha256(wide_result(j, 32), j->in, j->len); }
 static void libsodium_sha512(struct job *j) { crypto_hash_sha512(wide_result(j, 64), j->in, j->len); }
 static void libsodium_x25519(struct job *j) { j->status = crypto_scalarmult(wide_result(j, 32), j->key, j->in); }
@@ -106,7 +124,15 @@ static const struct route routes[] = {
     ROUTE(libsodium, salsa2012),
     ROUTE(libsodium, salsa208),
     ROUTE(libsodium, xsalsa20),
+    ROUTE(libsodium, chacha20_stream),
+    ROUTE(libsodium, salsa20_stream),
+    ROUTE(libsodium, hchacha20),
+    ROUTE(libsodium, hsalsa20),
     ROUTE(libsodium, poly1305),
+    ROUTE(libsodium, secretbox_easy),
+    ROUTE(libsodium, chacha20poly1305_check),
+    ROUTE(libsodium, hmac_sha256),
+    ROUTE(libsodium, hmac_sha512),
     ROUTE(libsodium, secretbox),
     ROUTE(libsodium, secretbox_open),
     OTHER_ROUTE(libsodium, secretbox, detached),

@@ -211,6 +211,42 @@ static void openssl_sha512(struct job *j)
     SHA512_Final(wide_result(j, 64), &state);
 }
 
+/* HMAC and HKDF, composed from the bare hash, with a key that is shorter than a block. */
+#define KEYED_HASH(bits, block_bytes)                                                                                  \
+    static void hmac##bits(uint8_t *tag, const uint8_t *m, size_t len, const uint8_t *key, size_t keylen)              \
+    {                                                                                                                  \
+        uint8_t block[block_bytes], inner[(bits) / 8];                                                                 \
+        SHA##bits##_CTX state;                                                                                         \
+                                                                                                                       \
+        for (int outer = 0; outer < 2; outer++) {                                                                      \
+            memset(block, outer ? 0x5c : 0x36, sizeof block);                                                          \
+            for (size_t i = 0; i < keylen; i++)                                                                        \
+                block[i] ^= key[i];                                                                                    \
+            SHA##bits##_Init(&state);                                                                                  \
+            SHA##bits##_Update(&state, block, sizeof block);                                                           \
+            SHA##bits##_Update(&state, outer ? inner : m, outer ? sizeof inner : len);                                 \
+            SHA##bits##_Final(outer ? tag : inner, &state);                                                            \
+        }                                                                                                              \
+    }                                                                                                                  \
+    static void openssl_hmac_sha##bits(struct job *j)                                                                  \
+    {                                                                                                                  \
+        hmac##bits(wide_result(j, (bits) / 8), j->in, j->len, j->key, 32);                                             \
+    }                                                                                                                  \
+    static void openssl_hkdf_sha##bits(struct job *j)                                                                  \
+    {                                                                                                                  \
+        uint8_t key[(bits) / 8], text[(bits) / 8 + 17], *out = wide_result(j, 64);                                     \
+                                                                                                                       \
+        hmac##bits(key, j->in, j->len, j->key, 32);                                                                    \
+        for (size_t done = 0; done < 64; done += sizeof key) {                                                         \
+            memcpy(text, out, done);                                                                                   \
+            memcpy(text + done, j->nonce, 16);                                                                         \
+            text[done + 16] = done > 0 ? 2 : 1;                                                                        \
+            hmac##bits(out + done, text, done + 17, key, sizeof key);                                                  \
+        }                                                                                                              \
+    }
+KEYED_HASH(256, 64)
+KEYED_HASH(512, 128)
+
 #if defined(__x86_64__) || defined(__arm__) || defined(__aarch64__)
 #include "openssl_ga.h"
 #define GA_ROUTES 5 /* the last ones, which a CPU may lack */
@@ -234,6 +270,10 @@ static struct route routes[] = {
     OTHER_ROUTE(openssl, sha256_many64, eights),
 #endif
     ROUTE(openssl, sha512),
+    ROUTE(openssl, hmac_sha256),
+    ROUTE(openssl, hmac_sha512),
+    ROUTE(openssl, hkdf_sha256),
+    ROUTE(openssl, hkdf_sha512),
 #ifdef HAS_GA_KERNELS
     ROUTE(openssl, hsga_hash),
     ROUTE(openssl, hsga_stream),

@@ -23,8 +23,8 @@ class Part(NamedTuple):
 
 
 PARTS = (
-    Part("chacha20", r"qk_x?chacha\d+_\w+", "ChaCha20, with its IETF form, XChaCha20, ChaCha12 and ChaCha8"),
-    Part("salsa20", r"qk_x?salsa\d+_\w+", "Salsa20, with XSalsa20, Salsa20/12 and Salsa20/8"),
+    Part("chacha20", r"qk_(x?chacha\d+_\w+|hchacha20)", "ChaCha20, 12 and 8, the IETF form, XChaCha20 and HChaCha20"),
+    Part("salsa20", r"qk_(x?salsa\d+_\w+|hsalsa20)", "Salsa20, /12 and /8, XSalsa20 and HSalsa20"),
     Part("poly1305", r"qk_poly1305\w*", "the one-time authenticator"),
     Part("chacha20poly1305", r"qk_x?chacha20poly1305_\w+", "the AEAD of RFC 8439, and XChaCha20-Poly1305"),
     Part("secretbox", r"qk_secretbox\w*", "NaCl's XSalsa20-Poly1305"),
@@ -33,6 +33,8 @@ PARTS = (
     Part("ed25519", r"qk_ed25519_\w+", "signatures"),
     Part("sha256", r"qk_sha256\w*", "SHA-256, of one message or many"),
     Part("sha512", r"qk_sha512\w*", "SHA-512"),
+    Part("hmac", r"qk_hmac_\w+", "HMAC with SHA-256 and SHA-512; brings those", ("sha256", "sha512")),
+    Part("hkdf", r"qk_hkdf_\w+", "HKDF with the same; brings hmac", ("hmac", "sha256", "sha512")),
     Part("slhdsa", r"qk_slhdsa\w*", "SLH-DSA-SHA2-128s and -128f"),
     Part("xmss", r"qk_xmss\w*", "XMSS-SHA2_10_256, _16_256 and _20_256"),
     Part("sthash", r"qk_sthash\w*", "a keyed hash for large inputs"),

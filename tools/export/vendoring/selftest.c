@@ -106,6 +106,19 @@ static void part_sha512(trial *t)
     note(t, 0, t->out, 64);
 }
 
+static void part_hmac(trial *t)
+{
+    qk_hmac_sha256(t->out, t->m, LEN, t->key, 32);
+    qk_hmac_sha512(t->out + 32, t->m, LEN, t->key, 200);
+    note(t, qk_hmac_sha256_verify(t->out, t->m, LEN, t->key, 32), t->out, 96);
+}
+
+static void part_hkdf(trial *t)
+{
+    note(t, qk_hkdf_sha256(t->out, 100, t->key, 32, t->nonce, 16, t->m, 13), t->out, 100);
+    note(t, qk_hkdf_sha512(t->out, 100, t->key, 32, t->nonce, 16, t->m, 13), t->out, 100);
+}
+
 /* The two sets share their code, and 128s would take twenty times as long. */
 static void part_slhdsa(trial *t)
 {
@@ -174,6 +187,8 @@ int qk_selftest(void)
     right &= gives(part_ed25519, UINT64_C(0x12ce01f06eac3225));
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
     right &= gives(part_sha512, UINT64_C(0xef06d34f82c4272a));
+    right &= gives(part_hmac, UINT64_C(0x1));
+    right &= gives(part_hkdf, UINT64_C(0x2));
     right &= gives(part_slhdsa, UINT64_C(0x0fa2548704f99397));
     right &= gives(part_xmss, UINT64_C(0x0));
     right &= gives(part_sthash, UINT64_C(0x59e5ae7440147625));
