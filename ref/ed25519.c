@@ -1,5 +1,6 @@
-/* Multiples of points on the Edwards curve -x^2 + y^2 = 1 + d x^2 y^2 of RFC 8032, four bits at a time. */
+/* Multiples of points on the Edwards curve -x^2 + y^2 = 1 + d x^2 y^2 of RFC 8032. */
 #include "bytes.h"
+#include "ed25519_constants.h"
 #include "field25519.h"
 #include "ref.h"
 
@@ -8,91 +9,119 @@ typedef struct {
     element x, y, z, t;
 } point;
 
-static const element zero = {{0}}, one = {{1}};
+/* A point as an addition wants it: y + x, y - x, 2 d t and 2 z. */
+typedef struct {
+    element sum, difference, t2d, z2;
+} addend;
+
+static const element zero = {{0}}, one = {{1}}, two = {{2}};
 static const point neutral = {{{0}}, {{1}}, {{1}}, {{0}}};
 
-/* d = -121665 / 121666; 2^((p - 1) / 4); and B, the point with y = 4 / 5 and an even x. */
-static const element curve_d = {{0x35978a3, 0x0d37284, 0x3156ebd, 0x06a0a0e, 0x001c029,
-                                 0x179e898, 0x3a03cbb, 0x1ce7198, 0x2e2b6ff, 0x1480db3}};
-static const element root_of_minus_1 = {{0x20ea0b0, 0x186c9d2, 0x08f189d, 0x035697f, 0x0bd0c60,
-                                         0x1fbd7a7, 0x2804c9e, 0x1e16569, 0x004fc1d, 0x0ae0c92}};
-static const element base_x = {{0x325d51a, 0x18b5823, 0x0f6592a, 0x104a92d, 0x1a4b31d,
-                                0x1d6dc5c, 0x27118fe, 0x07fd814, 0x13cd6e5, 0x085a4db}};
-static const element base_y = {{0x2666658, 0x1999999, 0x0cccccc, 0x1333333, 0x1999999,
-                                0x0666666, 0x3333333, 0x0cccccc, 0x2666666, 0x1999999}};
-
-/* The formulas of Hisil, Wong, Carter and Dawson. They hold for any two points, equal or of small order too. */
-static void add(point *r, const point *p, const point *q)
+/* Addition and doubling are those of RFC 8032, section 5.1.4, with its letters. They hold for any points. */
+static void add(point *p, const addend *q)
 {
     element a, b, c, d, e, f, g, h;
-    qk_field_subtract(&e, &p->y, &p->x);
-    qk_field_subtract(&f, &q->y, &q->x);
-    qk_field_multiply(&a, &e, &f);
-    qk_field_add(&e, &p->y, &p->x);
-    qk_field_add(&f, &q->y, &q->x);
-    qk_field_multiply(&b, &e, &f);
-    qk_field_multiply(&c, &p->t, &q->t);
-    qk_field_multiply(&c, &c, &curve_d);
-    qk_field_add(&c, &c, &c);
-    qk_field_multiply(&d, &p->z, &q->z);
-    qk_field_add(&d, &d, &d);
+    qk_field_subtract(&a, &p->y, &p->x);
+    qk_field_multiply(&a, &a, &q->difference);
+    qk_field_add(&b, &p->y, &p->x);
+    qk_field_multiply(&b, &b, &q->sum);
+    qk_field_multiply(&c, &p->t, &q->t2d);
+    qk_field_multiply(&d, &p->z, &q->z2);
 
     qk_field_subtract(&e, &b, &a);
     qk_field_subtract(&f, &d, &c);
     qk_field_add(&g, &d, &c);
     qk_field_add(&h, &b, &a);
-    qk_field_multiply(&r->x, &e, &f);
-    qk_field_multiply(&r->y, &g, &h);
-    qk_field_multiply(&r->z, &f, &g);
-    qk_field_multiply(&r->t, &e, &h);
+    qk_field_multiply(&p->x, &e, &f);
+    qk_field_multiply(&p->y, &g, &h);
+    qk_field_multiply(&p->z, &f, &g);
+    qk_field_multiply(&p->t, &e, &h);
 }
 
-static void times_16(point *p)
+/* A doubling does not read t, so only the last one makes it. */
+static void double_times(point *p, int times)
 {
-    for (int i = 0; i < 4; i++)
-        add(p, p, p);
+    element a, b, c, e, f, g, h;
+    do {
+        qk_field_square(&a, &p->x);
+        qk_field_square(&b, &p->y);
+        qk_field_square(&c, &p->z);
+        qk_field_add(&c, &c, &c);
+        qk_field_add(&h, &a, &b);
+        qk_field_add(&e, &p->x, &p->y);
+        qk_field_square(&e, &e);
+        qk_field_subtract(&e, &h, &e);
+        qk_field_subtract(&g, &a, &b);
+        qk_field_add(&f, &c, &g);
+        qk_field_multiply(&p->x, &e, &f);
+        qk_field_multiply(&p->y, &g, &h);
+        qk_field_multiply(&p->z, &f, &g);
+    } while (--times > 0);
+    qk_field_multiply(&p->t, &e, &h);
 }
 
-/* table[n] = n (x, y) */
-static void make_table(point table[16], const element *x, const element *y)
+static void to_addend(addend *q, const point *p)
 {
-    table[0] = neutral;
-    table[1] = (point){*x, *y, one, zero};
-    qk_field_multiply(&table[1].t, x, y);
-    for (int n = 2; n < 16; n++)
-        add(&table[n], &table[n - 1], &table[1]);
+    element d;
+    qk_field_load(&d, curve_d);
+    qk_field_add(&q->sum, &p->y, &p->x);
+    qk_field_subtract(&q->difference, &p->y, &p->x);
+    qk_field_multiply(&q->t2d, &p->t, &d);
+    qk_field_add(&q->t2d, &q->t2d, &q->t2d);
+    qk_field_add(&q->z2, &p->z, &p->z);
 }
 
-/* r += table[digit], with every entry read. */
-static void add_secret_entry(point *r, const point table[16], uint32_t digit)
+/* p += the point of a table, or its opposite if `minus` is 1. */
+static void add_entry(point *p, const uint8_t entry[96], uint32_t minus)
 {
-    point chosen = neutral;
-    for (uint32_t n = 1; n < 16; n++) {
-        point entry = table[n];
-        uint32_t equal = ((n ^ digit) - 1) >> 31;
-        qk_field_swap(&chosen.x, &entry.x, equal);
-        qk_field_swap(&chosen.y, &entry.y, equal);
-        qk_field_swap(&chosen.z, &entry.z, equal);
-        qk_field_swap(&chosen.t, &entry.t, equal);
+    addend q;
+    element opposite;
+    qk_field_load(&q.sum, entry);
+    qk_field_load(&q.difference, entry + 32);
+    qk_field_load(&q.t2d, entry + 64);
+    q.z2 = two;
+    qk_field_subtract(&opposite, &zero, &q.t2d);
+    qk_field_swap(&q.sum, &q.difference, minus);
+    qk_field_swap(&q.t2d, &opposite, minus);
+    add(p, &q);
+}
+
+/* The same for table[index], with every entry read. */
+static void add_secret_entry(point *p, const uint8_t table[][96], uint32_t count, uint32_t index, uint32_t minus)
+{
+    uint8_t entry[96] = {0};
+    for (uint32_t n = 0; n < count; n++) {
+        uint32_t mask = mask_of(((n ^ index) - 1) >> 31);
+        for (size_t i = 0; i < 96; i += 4)
+            store32(entry + i, load32(entry + i) | (mask & load32(table[n] + i)));
     }
-    add(r, r, &chosen);
+    add_entry(p, entry, minus);
 }
 
-/* Hexadecimal digit i of the scalar's lowest `bits` bits, for `bits` from 253 to 256. */
-static uint32_t digit_of(const uint8_t scalar[32], int i, int bits)
+static uint32_t bit_of(const uint8_t *scalar, int i, int bits)
 {
-    return (uint32_t)scalar[i / 2] >> 4 * (i % 2) & (i < 63 ? 15 : 15U >> (256 - bits));
+    return i < bits ? scalar[i / 8] >> i % 8 & 1 : 0;
 }
 
-static void multiply_base(point *r, const uint8_t scalar[32])
+/* The multiple of B by the lowest `bits` bits of a scalar k, by Hamburg's signed combs. The odd number k | 1 is the sum
+ * of 2^255 and, for each i below 255, of 2^i or -2^i as bit i + 1 of k is set or not. A comb has four of those terms
+ * as its teeth, 16 places apart. Its table has the sums whose highest tooth is positive; the rest are their opposites. */
+static void multiply_base(point *p, const uint8_t scalar[32], int bits)
 {
-    point table[16];
-    make_table(table, &base_x, &base_y);
-    *r = neutral;
-    for (int i = 63; i >= 0; i--) {
-        times_16(r);
-        add_secret_entry(r, table, digit_of(scalar, i, 255));
+    *p = neutral;
+    for (int place = 15; place >= 0; place--) {
+        double_times(p, 1);
+        for (int comb = 0; comb < 4; comb++) {
+            uint32_t teeth = 0;
+            for (int tooth = 0; tooth < 4; tooth++) {
+                int i = 64 * comb + 16 * tooth + place;
+                teeth |= (i == 255 ? 1 : bit_of(scalar, i + 1, bits)) << tooth;
+            }
+            uint32_t minus = 1 - (teeth >> 3);
+            add_secret_entry(p, combs[comb], 8, (teeth ^ -minus) & 7, minus);
+        }
     }
+    add_secret_entry(p, base_and_neutral, 2, scalar[0] & 1, 1);
 }
 
 static int is_odd(const element *f)
@@ -116,14 +145,14 @@ static void encode(uint8_t bytes[32], const point *p)
 OWN_FRAME void edwards_multiple(uint8_t encoded[32], const uint8_t scalar[32])
 {
     point p;
-    multiply_base(&p, scalar);
+    multiply_base(&p, scalar, 255);
     encode(encoded, &p);
 }
 
 void qk_ed25519_base_ref(uint8_t encoded[32], const uint8_t scalar[32])
 {
     edwards_multiple(encoded, scalar);
-    wipe_frames(5120);
+    wipe_frames(3072);
 }
 
 /* u = (1 + y) / (1 - y) */
@@ -131,7 +160,7 @@ OWN_FRAME void montgomery_multiple(uint8_t u[32], const uint8_t scalar[32])
 {
     point p;
     element above, below;
-    multiply_base(&p, scalar);
+    multiply_base(&p, scalar, 255);
     qk_field_add(&above, &p.z, &p.y);
     qk_field_subtract(&below, &p.z, &p.y);
     qk_field_invert(&below, &below);
@@ -142,7 +171,7 @@ OWN_FRAME void montgomery_multiple(uint8_t u[32], const uint8_t scalar[32])
 void qk_ed25519_montgomery_ref(uint8_t u[32], const uint8_t scalar[32])
 {
     montgomery_multiple(u, scalar);
-    wipe_frames(5120);
+    wipe_frames(3072);
 }
 
 /* What follows is for public values only. */
@@ -152,7 +181,7 @@ static int solves(const element *x, const element *u, const element *v)
 {
     uint8_t bytes[32], any = 0;
     element t;
-    qk_field_multiply(&t, x, x);
+    qk_field_square(&t, x);
     qk_field_multiply(&t, &t, v);
     qk_field_subtract(&t, &t, u);
     qk_field_store(bytes, &t);
@@ -163,12 +192,14 @@ static int solves(const element *x, const element *u, const element *v)
 
 /* x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. If there is a root, u (u v)^((p - 5) / 8) is one, or becomes one
  * when multiplied by the root of -1. */
-static int decode(element *x, element *y, const uint8_t bytes[32])
+static int decode(point *p, const uint8_t bytes[32])
 {
-    element u, v;
-    qk_field_load(y, bytes);
-    qk_field_multiply(&u, y, y);
-    qk_field_multiply(&v, &u, &curve_d);
+    element u, v, d, root, *x = &p->x;
+    qk_field_load(&d, curve_d);
+    qk_field_load(&root, root_of_minus_1);
+    qk_field_load(&p->y, bytes);
+    qk_field_square(&u, &p->y);
+    qk_field_multiply(&v, &u, &d);
     qk_field_subtract(&u, &u, &one);
     qk_field_add(&v, &v, &one);
 
@@ -176,57 +207,74 @@ static int decode(element *x, element *y, const uint8_t bytes[32])
     qk_field_power_for_root(x, x);
     qk_field_multiply(x, x, &u);
     if (!solves(x, &u, &v))
-        qk_field_multiply(x, x, &root_of_minus_1);
+        qk_field_multiply(x, x, &root);
     if (!solves(x, &u, &v))
         return -1;
     if (is_odd(x) != bytes[31] >> 7)
         qk_field_subtract(x, &zero, x);
+    p->z = one;
+    qk_field_multiply(&p->t, x, &p->y);
+    return 0;
+}
+
+/* sum -= the multiple of an encoded point by the lowest `bits` bits of a scalar, in windows of four bits that end in a
+ * one. Returns -1 if it is no point. */
+static int subtract_multiple(point *sum, const uint8_t encoded[32], const uint8_t *scalar, int bits)
+{
+    addend odd[8], q; /* odd[n] is 2 n + 1 times the point */
+    point p, twice;
+    if (decode(&p, encoded) != 0)
+        return -1;
+    qk_field_subtract(&p.x, &zero, &p.x);
+    qk_field_subtract(&p.t, &zero, &p.t);
+    twice = p;
+    double_times(&twice, 1);
+    to_addend(&q, &twice);
+    for (int n = 0; n < 8; n++) {
+        to_addend(&odd[n], &p);
+        add(&p, &q);
+    }
+
+    p = neutral;
+    uint32_t window = 0;
+    int doublings = 0;
+    for (int i = bits - 1; i >= 0; i--) {
+        window = 2 * window + bit_of(scalar, i, bits);
+        doublings++;
+        if (window >= 8 || (i == 0 && window > 0)) {
+            int zeros = 0;
+            for (; window % 2 == 0; window /= 2)
+                zeros++;
+            double_times(&p, doublings - zeros);
+            add(&p, &odd[window / 2]);
+            window = 0;
+            doublings = zeros;
+        }
+    }
+    if (doublings > 0)
+        double_times(&p, doublings);
+    to_addend(&q, &p);
+    add(sum, &q);
     return 0;
 }
 
 int qk_ed25519_combine_ref(uint8_t encoded[32], const uint8_t s[32], const uint8_t h[32], const uint8_t a[32])
 {
-    point of_b[16], of_minus_a[16], sum = neutral;
-    element x, y;
-    if (decode(&x, &y, a) != 0)
+    point sum;
+    multiply_base(&sum, s, 253);
+    if (subtract_multiple(&sum, a, h, 253) != 0)
         return -1;
-    qk_field_subtract(&x, &zero, &x);
-    make_table(of_minus_a, &x, &y);
-    make_table(of_b, &base_x, &base_y);
-    for (int i = 63; i >= 0; i--) {
-        times_16(&sum);
-        add(&sum, &sum, &of_b[digit_of(s, i, 253)]);
-        add(&sum, &sum, &of_minus_a[digit_of(h, i, 253)]);
-    }
     encode(encoded, &sum);
     return 0;
-}
-
-/* sum += the multiple of (x, y) by the lowest `bits` bits of a scalar */
-static void add_multiple(point *sum, const element *x, const element *y, const uint8_t *scalar, int bits)
-{
-    point power = {*x, *y, one, zero};
-    qk_field_multiply(&power.t, x, y);
-    for (int i = 0; i < bits; i++) {
-        if (scalar[i / 8] >> i % 8 & 1)
-            add(sum, sum, &power);
-        add(&power, &power, &power);
-    }
 }
 
 int qk_ed25519_vanishes_ref(const uint8_t s[32], const uint8_t c[20], const uint8_t d[20], const uint8_t a[32],
                             const uint8_t r[32])
 {
-    point sum = neutral;
-    element x, y;
-    if (decode(&x, &y, a) != 0)
+    point sum;
+    multiply_base(&sum, s, 253);
+    if (subtract_multiple(&sum, a, c, 160) != 0 || subtract_multiple(&sum, r, d, 160) != 0)
         return -1;
-    add_multiple(&sum, &x, &y, c, 160);
-    if (decode(&x, &y, r) != 0)
-        return -1;
-    add_multiple(&sum, &x, &y, d, 160);
-    qk_field_subtract(&x, &zero, &base_x);
-    add_multiple(&sum, &x, &base_y, s, 253);
     /* On the curve, y = 1 means x = 0. */
     return solves(&one, &sum.y, &sum.z) ? 0 : -1;
 }

@@ -29,6 +29,7 @@ static void compress(uint32_t state[8], const uint32_t block[16])
         w[t] = w[t - 16] + (rotr(x, 7) ^ rotr(x, 18) ^ x >> 3) + w[t - 7] + (rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
     }
     /* Nothing moves: a to h stand one place earlier in v at each round. */
+#pragma GCC unroll 8
     for (unsigned t = 0; t < 64; t++) {
         uint32_t a = v[(0 - t) % 8], b = v[(1 - t) % 8], c = v[(2 - t) % 8], *d = &v[(3 - t) % 8];
         uint32_t e = v[(4 - t) % 8], f = v[(5 - t) % 8], g = v[(6 - t) % 8], *h = &v[(7 - t) % 8];

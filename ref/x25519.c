@@ -6,7 +6,6 @@
 /* From the points n and n + 1 to 2n and 2n + 1. Each is a quotient x / z, and x1 is their difference. */
 static void step(element *x2, element *z2, element *x3, element *z3, const element *x1)
 {
-    static const element a24 = {{121665}};
     element a, b, c, d, e, da, cb;
     qk_field_add(&a, x2, z2);
     qk_field_subtract(&b, x2, z2);
@@ -17,17 +16,17 @@ static void step(element *x2, element *z2, element *x3, element *z3, const eleme
     qk_field_multiply(&da, &d, &a);
     qk_field_multiply(&cb, &c, &b);
     qk_field_add(x3, &da, &cb);
-    qk_field_multiply(x3, x3, x3);
+    qk_field_square(x3, x3);
     qk_field_subtract(z3, &da, &cb);
-    qk_field_multiply(z3, z3, z3);
+    qk_field_square(z3, z3);
     qk_field_multiply(z3, z3, x1);
 
-    /* x2 = A^2 B^2, z2 = E (A^2 + a24 E), where E = A^2 - B^2 */
-    qk_field_multiply(&a, &a, &a);
-    qk_field_multiply(&b, &b, &b);
+    /* x2 = A^2 B^2, z2 = E (A^2 + 121665 E), where E = A^2 - B^2 */
+    qk_field_square(&a, &a);
+    qk_field_square(&b, &b);
     qk_field_subtract(&e, &a, &b);
     qk_field_multiply(x2, &a, &b);
-    qk_field_multiply(z2, &e, &a24);
+    qk_field_scale(z2, &e, 121665);
     qk_field_add(z2, z2, &a);
     qk_field_multiply(z2, z2, &e);
 }

@@ -3,86 +3,99 @@
 import ctypes
 import itertools
 import random
-import subprocess
-from pathlib import Path
 
 import pytest
+from support import ROOT, succeed
 
-ROOT = Path(__file__).parents[2]
 P = 2**255 - 19
 L = 2**252 + 27742317777372353535851937790883648493
-WIDTHS = [26, 25] * 5
-PLACES = list(itertools.accumulate(WIDTHS[:-1], initial=0))
-LARGEST = [2**width - 1 + (2**17 if i == 1 else 0) for i, width in enumerate(WIDTHS)]  # as ref/field25519.h states
-Element = ctypes.c_uint32 * 10
+
+
+def compiled(folder, *words):
+    succeed("cc", "-O2", "-shared", "-fPIC", "-I.", *words, "-o", folder / "arithmetic.so", cwd=ROOT)
+    return ctypes.CDLL(str(folder / "arithmetic.so"))
 
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    path = tmp_path_factory.mktemp("ref") / "arithmetic.so"
-    sources = ["ref/field25519.c", "glue/curve25519/scalar25519.c"]
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I.", *sources, "-o", path], cwd=ROOT, check=True)
-    return ctypes.CDLL(str(path))
+    return compiled(tmp_path_factory.mktemp("ref"), "glue/curve25519/scalar25519.c")
 
 
-def value(limbs):
-    return sum(limb << place for limb, place in zip(limbs, PLACES, strict=True))
+class Field:
+    def __init__(self, library, limbs):
+        self.library, self.word_bits = library, 320 // limbs
+        self.widths = [26, 25] * 5 if limbs == 10 else [51] * 5
+        self.places = list(itertools.accumulate(self.widths[:-1], initial=0))
+        self.largest = [2**width - 1 + 2**17 for width in self.widths]  # as ref/field25519.h states
+        self.element = (ctypes.c_uint32 if limbs == 10 else ctypes.c_uint64) * limbs
+
+    def value(self, limbs):
+        return sum(limb << place for limb, place in zip(limbs, self.places, strict=True))
+
+    def limbs_of(self, number):
+        return [(number >> place) % 2**width for place, width in zip(self.places, self.widths, strict=True)]
+
+    def elements(self):
+        rng = random.Random(1)
+        near = [self.limbs_of(n) for n in (0, 1, 18, 19, 20, P - 2, P - 1, P, P + 1, P + 18)]
+        choices = [[0, 1, top - 2**17 - 18, top - 2**17, top, rng.randrange(top)] for top in self.largest]
+        return [self.largest, *near, *(list(map(rng.choice, choices)) for _ in range(60))]
+
+    def check(self, name, expected, f, *more):
+        h = self.element(*f)
+        getattr(self.library, f"qk_field_{name}")(h, h, *more)
+        assert self.value(h) % P == expected % P
+        assert all(limb <= top for limb, top in zip(h, self.largest, strict=True))
 
 
-def limbs_of(number):
-    return [(number >> place) % 2**width for place, width in zip(PLACES, WIDTHS, strict=True)]
-
-
-def elements():
-    rng = random.Random(1)
-    near = [limbs_of(n) for n in (0, 1, 18, 19, 20, P - 2, P - 1, P, P + 1, P + 18)]
-    edges = [[rng.choice([0, 1, top - 18, top, top, rng.randrange(top)]) for top in LARGEST] for _ in range(60)]
-    return [LARGEST, *near, *edges]
-
-
-def check(result, expected):
-    assert value(result) % P == expected % P
-    assert all(limb <= top for limb, top in zip(result, LARGEST, strict=True))
+@pytest.fixture(scope="module", params=[5, 10], ids="{} limbs".format)
+def field(request, tmp_path_factory):
+    switches = ["-U__aarch64__"] if request.param == 5 else ["-U__SIZEOF_INT128__"]
+    return Field(compiled(tmp_path_factory.mktemp("ref"), *switches, "ref/field25519.c"), request.param)
 
 
 @pytest.mark.parametrize(
     ("name", "operation"), [("add", int.__add__), ("subtract", int.__sub__), ("multiply", int.__mul__)]
 )
-def test_field_operations(library, name, operation):
-    for f, g in itertools.product(elements(), repeat=2):
-        h = Element(*f)
-        getattr(library, f"qk_field_{name}")(h, h, Element(*g))
-        check(h, operation(value(f), value(g)))
+def test_field_operations(field, name, operation):
+    for f, g in itertools.product(field.elements(), repeat=2):
+        field.check(name, operation(field.value(f), field.value(g)), f, field.element(*g))
 
 
-@pytest.mark.parametrize(("name", "exponent"), [("invert", P - 2), ("power_for_root", (P - 5) // 8)])
-def test_field_powers(library, name, exponent):
-    for f in elements():
-        h = Element(*f)
-        getattr(library, f"qk_field_{name}")(h, h)
-        check(h, pow(value(f), exponent, P))
+@pytest.mark.parametrize(("name", "exponent"), [("square", 2), ("invert", P - 2), ("power_for_root", (P - 5) // 8)])
+def test_field_powers(field, name, exponent):
+    for f in field.elements():
+        field.check(name, pow(field.value(f), exponent, P), f)
 
 
-def test_loading_and_storing(library):
-    h, out = Element(), ctypes.create_string_buffer(32)
-    for f in elements():
-        library.qk_field_store(out, Element(*f))
-        assert int.from_bytes(out.raw, "little") == value(f) % P
+def test_scaling(field):
+    for f, factor in itertools.product(field.elements(), [121665, 2**25 - 1]):
+        field.check("scale", field.value(f) * factor, f, factor)
+
+
+def test_loading_and_storing(field):
+    h, out = field.element(), ctypes.create_string_buffer(32)
+    for f in field.elements():
+        field.library.qk_field_store(out, field.element(*f))
+        assert int.from_bytes(out.raw, "little") == field.value(f) % P
     for number in [*(n + step for n in (P, 2 * P) for step in range(-20, 21)), 2**256 - 1, *(2**n for n in range(256))]:
-        library.qk_field_load(h, number.to_bytes(32, "little"))
-        assert list(h) == limbs_of(number)
+        field.library.qk_field_load(h, number.to_bytes(32, "little"))
+        assert list(h) == field.limbs_of(number)
 
 
-def test_the_worst_columns_fit():
-    columns = [0] * 10
-    for i, j in itertools.product(range(10), repeat=2):
-        left, right = LARGEST[i] << (i & j & 1), LARGEST[j] * (19 if i + j >= 10 else 1)
-        assert max(left, right) < 2**32
-        columns[(i + j) % 10] += left * right
-    assert max(columns) < 2**60
-    assert (2**26 + 19 * ((max(columns) + 2**40) >> 25)) >> 26 <= 2**17
-    assert all(2 * limb >= top for limb, top in zip(limbs_of(P), LARGEST, strict=True))
-    assert value(LARGEST) < 2 * P
+def test_the_worst_columns_fit(field):
+    count, rest = len(field.widths), 0
+    columns = [0] * count
+    for i, j in itertools.product(range(count), repeat=2):
+        left, right = field.largest[i] << (count == 10 and i & j & 1), field.largest[j] * (19 if i + j >= count else 1)
+        assert max(2 * left, right) < 2**field.word_bits
+        columns[(i + j) % count] += left * right
+    assert max(columns) < 2 ** (60 if count == 10 else 109)
+    for column, width in zip(columns, field.widths, strict=True):
+        rest = (column + rest) >> width
+    assert field.largest[0] + 19 * rest < min(2**64, 2 ** (17 + field.widths[0]))
+    assert all(2 * limb >= top for limb, top in zip(field.limbs_of(P), field.largest, strict=True))
+    assert field.value(field.largest) < 2 * P
 
 
 def scalars(bits, count):

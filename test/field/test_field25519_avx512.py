@@ -7,7 +7,7 @@ import pytest
 from support.targets import need_cpu
 from test_field25519_avx2 import HERE, ROOT, Library, exact, little, quadwords, samples, worth
 
-from tables import avx512, edwards
+from tables import edwards
 from tables.edwards import BASE, ORDER, D, P
 
 TIGHT, FACTOR, LOOSE = 2**51 + 2**18 - 1, 2**52 - 1, 267 * 2**52 - 1
@@ -146,11 +146,6 @@ def test_decoding(library):
             result = library.call("qk_ed25519_combine_avx512", 32, little(0), little(1), little(y | sign << 255))
             expected = (0, edwards.encode(edwards.multiple(-1, point))) if point else (-1, bytes(32))
             assert (library.status, result) == expected
-
-
-def test_committed_tables_are_current():
-    for path, text in avx512.files().items():
-        assert path.read_text() == text, f"{path.name} differs from what tools/tables/avx512.py writes"
 
 
 # A wrong result for exactly p, and a 19-fold that is cut to 59 bits.
