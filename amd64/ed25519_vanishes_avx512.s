@@ -36,7 +36,7 @@ qk_ed25519_vanishes_avx512:
 	movq 24(%rdi), %rdi                         /* words[3] = mem64[s + 24]  (avx512-windows.qi:load_253_bits+2) */
 	shl $3, %rdi                                /* words[3] <<= 3  (avx512-windows.qi:load_253_bits+4) */
 	shr $3, %rdi                                /* words[3] unsigned>>= 3  (avx512-windows.qi:load_253_bits+5) */
-	movabs $0x8888888888888888, %r11            /* t = 0x8888888888888888  (avx512-windows.qi:write_digits+2) */
+	movabs $0x8080808080808080, %r11            /* t = 0x8080808080808080  (avx512-windows.qi:write_digits+2) */
 	add %r11, %r9                               /* carry? words[0] += t  (avx512-windows.qi:write_digits+3) */
 	adc %r11, %rax                              /* carry? words[1] += t + carry  (avx512-windows.qi:write_digits+5) */
 	adc %r11, %r10                              /* carry? words[2] += t + carry  (avx512-windows.qi:write_digits+5) */

@@ -318,7 +318,7 @@ qk_ed25519_vanishes_neon:
 	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
 	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
 	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
-	b.ne .Lrefuse                               /* goto refuse if !=  (arm64-decode.qi:decode_negatives+38) */
+	b.ne .Ldecided                              /* goto decided if !=  (arm64-decode.qi:decode_negatives+38) */
 	ldr w0, [sp, #624]                          /* f[0] = mem32[&spare[2] + 0]  (../field25519/arm64-single.qi:load_single+3) */
 	ldr w1, [sp, #632]                          /* f[1] = mem32[&spare[2] + 8]  (../field25519/arm64-single.qi:load_single+3) */
 	ldr w2, [sp, #640]                          /* f[2] = mem32[&spare[2] + 16]  (../field25519/arm64-single.qi:load_single+3) */
@@ -389,7 +389,7 @@ qk_ed25519_vanishes_neon:
 	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
 	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
 	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
-	b.ne .Lrefuse                               /* goto refuse if !=  (arm64-decode.qi:decode_negatives+38) */
+	b.ne .Ldecided                              /* goto decided if !=  (arm64-decode.qi:decode_negatives+38) */
 	ldr w0, [sp, #628]                          /* f[0] = mem32[&spare[2] + 4]  (../field25519/arm64-single.qi:load_single+3) */
 	ldr w1, [sp, #636]                          /* f[1] = mem32[&spare[2] + 12]  (../field25519/arm64-single.qi:load_single+3) */
 	ldr w2, [sp, #644]                          /* f[2] = mem32[&spare[2] + 20]  (../field25519/arm64-single.qi:load_single+3) */
@@ -964,8 +964,8 @@ qk_ed25519_vanishes_neon:
 	orr x0, x0, x3                              /* packed[0] |= packed[2]  (arm64-decode.qi:test_zero+3) */
 	orr x0, x0, x2                              /* packed[0] |= packed[3]  (arm64-decode.qi:test_zero+3) */
 	cmp x0, #0                                  /* =? packed[0] - 0  (arm64-decode.qi:test_zero+5) */
-	b.ne .Lrefuse                               /* goto refuse if !=  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+38) */
-	mov w0, #0                                  /* verdict = 0  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+39) */
+.Ldecided:
+	csetm w0, ne                                /* verdict = -1 or 0 if !=  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+39) */
 	.cfi_remember_state
 	mov sp, x29                                 /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+40) */
 	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+40) */
@@ -1002,45 +1002,6 @@ qk_ed25519_vanishes_neon:
 	hint #29                                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+40) */
 	.cfi_negate_ra_state
 	ret                                         /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+40) */
-	.cfi_restore_state
-.Lrefuse:
-	mov w0, #0xffffffff                         /* verdict = -1  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+42) */
-	.cfi_remember_state
-	mov sp, x29                                 /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	ldp x19, x20, [sp, #16]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore x19
-	.cfi_restore x20
-	ldp x21, x22, [sp, #32]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore x21
-	.cfi_restore x22
-	ldp x23, x24, [sp, #48]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore x23
-	.cfi_restore x24
-	ldp x25, x26, [sp, #64]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore x25
-	.cfi_restore x26
-	ldp x27, x28, [sp, #80]                     /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore x27
-	.cfi_restore x28
-	ldp d8, d9, [sp, #96]                       /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore d8
-	.cfi_restore d9
-	ldp d10, d11, [sp, #112]                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore d10
-	.cfi_restore d11
-	ldp d12, d13, [sp, #128]                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore d12
-	.cfi_restore d13
-	ldp d14, d15, [sp, #144]                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_restore d14
-	.cfi_restore d15
-	ldp x29, x30, [sp], #160                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_def_cfa sp, 0
-	.cfi_restore x29
-	.cfi_restore x30
-	hint #29                                    /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
-	.cfi_negate_ra_state
-	ret                                         /* return verdict  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+43) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_ed25519_vanishes_neon, . - qk_ed25519_vanishes_neon

@@ -44,6 +44,15 @@ INLINE int runs_past(size_t len, uint64_t first, uint64_t last)
     return RARELY((len - 1) / 64 > last - first) && not_empty(len);
 }
 
+/* Copies a key, which the output may overwrite. Left to itself, a compiler may hold it in registers and spill those. */
+INLINE void keep(void *kept, const void *original, size_t len)
+{
+    memcpy(kept, original, len);
+#ifdef __GNUC__
+    __asm__ __volatile__("" : : "r"(kept) : "memory");
+#endif
+}
+
 /* The OR of the words of a XOR b. A compiler must not see that it could leave the loop once all bits are set. */
 INLINE uint32_t difference(const uint8_t *a, const uint8_t *b, size_t len)
 {

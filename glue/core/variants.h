@@ -180,6 +180,7 @@
 
 #define VARIANTS_qk_ed25519_vanishes(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
+    V(f, a, ARM64, neon, QK_NEON, 1, ALWAYS) \
     V(f, a, AMD64, avx512, QK_AVX512, 1, ALWAYS)
 
 /* Every function above. */

@@ -8,7 +8,7 @@
         uint8_t kept_key[32], kept_nonce[nonce_bytes];                                                                 \
         if (runs_past(len, counter, (counter_type)-1))                                                                 \
             return -1;                                                                                                 \
-        memcpy(kept_key, key, sizeof kept_key);                                                                        \
+        keep(kept_key, key, sizeof kept_key);                                                                          \
         memcpy(kept_nonce, nonce, sizeof kept_nonce);                                                                  \
         if (len > 0)                                                                                                   \
             memset(out, 0, len);                                                                                       \

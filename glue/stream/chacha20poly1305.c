@@ -49,7 +49,7 @@ INLINE int unseal_fused(uint8_t *m, const uint8_t *c, size_t len, const uint8_t 
     uint8_t received[16], kept_nonce[12], kept_key[32], right[16]; /* m may overwrite the originals */
     memcpy(received, tag, 16);
     memcpy(kept_nonce, nonce, 12);
-    memcpy(kept_key, key, 32);
+    keep(kept_key, key, 32);
     if (mostly_ad(len, adlen)) {
         uint8_t mac_key[32];
         draw_mac_key(mac_key, nonce, key);

@@ -7,9 +7,9 @@ typedef struct {
     uint8_t key[32], nonce[24];
 } kept_keys;
 
-static void keep(kept_keys *kept, const uint8_t nonce[24], const uint8_t key[32])
+static void keep_both(kept_keys *kept, const uint8_t nonce[24], const uint8_t key[32])
 {
-    memcpy(kept->key, key, 32);
+    keep(kept->key, key, 32);
     memcpy(kept->nonce, nonce, 24);
 }
 
@@ -21,7 +21,7 @@ int qk_secretbox_easy(uint8_t *box, const uint8_t *m, size_t len, const uint8_t 
         return -1;
     if (!partial_overlap(c, m, len))
         return qk_secretbox(c, box, m, len, nonce, key);
-    keep(&kept, nonce, key);
+    keep_both(&kept, nonce, key);
     memmove(c, m, len);
     int result = qk_secretbox(c, box, c, len, kept.nonce, kept.key);
     wipe(&kept, sizeof kept);
@@ -54,7 +54,7 @@ int qk_secretbox_open_easy(uint8_t *m, const uint8_t *box, size_t boxlen, const 
     /* Nothing moves until the tag is known to be right, so that a forgery leaves the box whole. */
     if (qk_secretbox_open(NULL, c, len, box, nonce, key) != 0)
         return -1;
-    keep(&kept, nonce, key);
+    keep_both(&kept, nonce, key);
     memmove(m, c, len);
     decrypt_in_place(m, len, &kept);
     wipe(&kept, sizeof kept);

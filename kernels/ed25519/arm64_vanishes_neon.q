@@ -59,7 +59,7 @@ function int qk_ed25519_vanishes_neon(const uint8_t s[32], const uint8_t c[20], 
   recode_scalar(s_digits, s, 253, BASE_WIDTH)
   recode_scalar(c_digits, c, SHORT_BITS, SHORT_WIDTH)
   recode_scalar(d_digits, d, SHORT_BITS, SHORT_WIDTH)
-  decode_negatives([a, r], refuse)
+  decode_negatives([a, r], decided)
   make_multiples(a_multiples, SHORT_MULTIPLES, FIRST)
   make_multiples(r_multiples, SHORT_MULTIPLES, SECOND)
 
@@ -82,10 +82,7 @@ above_s:
   limbwise(difference, f_g, -, difference)          # size 6 at most
   store(spare[0], difference)
   test_zero(spare[0], FIRST)
-  goto refuse if !=
-  verdict = 0
-  return verdict
-refuse:
-  verdict = -1
+decided:
+  verdict = -1 or 0 if !=
   return verdict
 end

@@ -3,6 +3,7 @@ Then all of a target's folders go into one program, as they would go into SUPERC
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from compat_builds import HERE, WARNINGS, expected, families
@@ -42,7 +43,7 @@ def tree(tmp_path_factory):
     build = tmp_path_factory.mktemp("build")
     (build / "supercop/stale").mkdir(parents=True)
     (build / "supercop/.made-by-qkern").touch()
-    assert "31 implementation folders" in succeed("make", f"BUILD={build}", "supercop")
+    assert "71 implementation folders" in succeed("make", f"BUILD={build}", "supercop")
     assert not (build / "supercop/stale").exists()
     return build / "supercop"
 
@@ -67,7 +68,16 @@ def compile_folder(target, folder, work):
 
 @pytest.mark.parametrize(
     ("name", "variant", "features", "count"),
-    [("arm", "neon", [], 15), ("amd64", "avx2", ["avx2", "bmi2"], 15), ("amd64", "shani", ["avx2", "sha_ni"], 1)],
+    [
+        ("arm", "neon", [], 15),
+        ("arm64", "arm64-neon", [], 14),
+        ("arm64", "arm64-scalar", [], 2),
+        ("arm64", "arm64-sha2", [], 1),
+        ("amd64", "avx2", ["avx2", "bmi2"], 15),
+        ("amd64", "scalar", ["avx2", "bmi2"], 10),
+        ("amd64", "shani", ["avx2", "sha_ni"], 1),
+        ("amd64", "avx512", ["avx2"], 13),
+    ],
 )
 def test_each_folder_compiles_alone_and_gives_what_libsodium_gives(tree, tmp_path, name, variant, features, count):
     need("nm")
@@ -77,18 +87,20 @@ def test_each_folder_compiles_alone_and_gives_what_libsodium_gives(tree, tmp_pat
     assert len(folders) == count
     declarations = calls = ""
     for number, folder in enumerate(folders):
-        assert name in (folder / "architectures").read_text().split()
-        assert list(folder.glob(f"*_{variant}*.s")) and not list(folder.glob("ref_*.c"))
+        assert name.replace("arm64", "aarch64") in (folder / "architectures").read_text().split()
+        assert list(folder.glob(f"*_{variant.removeprefix('arm64-')}*.s")) and not list(folder.glob("ref_*.c"))
         family, declared = compile_folder(target, folder, tmp_path / str(number))
         declarations += declared
         calls += f"EXERCISE_{family.split('_')[1]}({family});"
     (tmp_path / "main.c").write_text(MAIN.format(declarations=declarations, calls=calls))
-    succeed(*target.cc, *WARNINGS, f"-I{HERE}", "main.c", HERE / "exercise.c", *tmp_path.glob("*/*.o"), cwd=tmp_path)
+    objects = tmp_path.glob("*/*.o")
+    succeed(*target.cc, "-static", *WARNINGS, f"-I{HERE}", "main.c", HERE / "exercise.c", *objects, cwd=tmp_path)
 
-    found = families(target.succeed(tmp_path / "a.out"))
+    emulated = variant == "avx512" and "avx512ifma" not in Path("/proc/cpuinfo").read_text()
+    found = families(target.succeed(*[ROOT / "test/bochs/run"] * emulated, tmp_path / "a.out"))
     assert len(found) == count
     for family, lines in found.items():
-        primitive = family.removesuffix(f"_qkern_{variant}")
+        primitive = family.removesuffix(f"_qkern_{variant}".replace("-", "_"))
         assert lines == expected()[IN_LIBSODIUM.get(primitive, primitive)], family
 
 

@@ -15,7 +15,7 @@ def symbols(folder, *files):
 
 def declared(*headers):
     code = re.sub(r"/\*.*?\*/", "", "".join(header.read_text() for header in headers), flags=re.S)
-    return set(re.findall(r"(\w+)\(", code))
+    return set(re.findall(r"\b([a-z]\w*)\(", code))
 
 
 def snapshot(folder):

@@ -43,7 +43,7 @@ def test_arm_kernels_raise_no_build_attribute_and_need_no_other_library(tmp_path
 def test_a_dropped_verdict_draws_a_warning_unless_it_is_cast_to_void(tmp_path, compiler):
     need("g++", "clang")
     text = "".join(path.read_text() for path in ROOT.glob("include/**/*.h"))
-    checks = re.findall(r"^int (\w*(?:verify|open|poly1305_decrypt|qk_x25519|box_key)\w*)\(([^)]*)\)", text, re.M)
+    checks = re.findall(r"^int (\w*(?:verify|open|poly1305_decrypt|qk_x25519|qk_box_key)\w*)\(([^)]*)\)", text, re.M)
     assert len(checks) > 20
     includes = "".join(f'#include "{name}.h"\n' for name in ("qkern", "hashstream", "qkern-nacl/qkern_nacl"))
 

@@ -45,7 +45,7 @@ def test_every_public_function_belongs_to_one_part():
     assert [part.name for part in parts.PARTS] == PARTS
 
 
-@pytest.mark.parametrize("arch", ["amd64", "arm", "generic"])
+@pytest.mark.parametrize("arch", ["amd64", "arm", "arm64", "generic"])
 def test_all_parts_pass_their_self_test_and_each_gets_what_a_linker_takes(tmp_path, vendor, arch):
     compiler, emulator = TARGETS[arch].cc, TARGETS[arch].emulator
     assert vendor(*PARTS, arch=arch)[0] == 0
@@ -87,7 +87,7 @@ def test_a_part_alone_compiles_and_declares_only_itself(tmp_path, vendor, part):
     functions = [*parts.IN_EVERY_COPY, "qk_selftest", *parts.functions_of(parts.choose([part]))]
     assert public == {"my_" + name.removeprefix("qk_") for name in functions if "nacl" not in name}
     types = re.findall(r"^\} my_(\w+);", (tmp_path / "copy/my_qkern.h").read_text(), re.M)
-    assert all(name.startswith(part) for name in types)
+    assert all(name.startswith(tuple(it.name for it in parts.choose([part]))) for name in types)
 
 
 @only_on_amd64

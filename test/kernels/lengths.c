@@ -113,6 +113,12 @@ static int is_wanted(uint64_t seen, struct effort effort)
     return seen < NEVER_THINNED || seen % effort.step == 0;
 }
 
+/* Where a last pass is just full, a kernel may have a path for that length alone. */
+static int ends_a_pass(uint64_t bytes, struct effort effort)
+{
+    return !quick && !is_thin(effort) && (bytes + 64) % 256 <= 64 && bytes % 32 == 0;
+}
+
 static void sweep(const struct kernel *kernel, int length, struct effort effort, void (*test)(struct call *))
 {
     uint64_t unit = unit_of(kernel, length), next_long = 0, seen = 0;
@@ -129,7 +135,7 @@ static void sweep(const struct kernel *kernel, int length, struct effort effort,
         if (!allowed(&call, 1U << length))
             continue;
         seen++;
-        if ((!dense || is_wanted(seen, effort)) && try_integers(&call, 1U << length)) {
+        if ((!dense || is_wanted(seen, effort) || ends_a_pass(n * unit, effort)) && try_integers(&call, 1U << length)) {
             run(&call, test);
             spent = (effort.step > 1 || is_thin(effort)) && effort.meter() > limit;
         }

@@ -151,8 +151,8 @@ FILE_FAULTS = [
     ("arm64", "unsigned return address", "hint #25", "hint #34"),
     ("arm64", "does not tell the unwinder", "hint #29\n.cfi_negate_ra_state", "hint #29"),
     ("arm64", "uses x18", "mov x6, #0", "mov w6, w18"),
-    ("arm64", "data among the code", "mov x6, #0", "ldr x6, =0x123456789"),
-    ("arm64", "data among the code", ".cfi_endproc", ".cfi_endproc\n.long 5"),
+    ("arm64", "data lies among the code", "mov x6, #0", "ldr x6, =0x123456789"),
+    ("arm64", "data lies among the code", ".cfi_endproc", ".cfi_endproc\n.long 5"),
     ("arm64", "not the documented ones", "mov x6, #0", "bl memcpy"),
 ]
 

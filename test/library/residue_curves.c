@@ -15,16 +15,16 @@ static void hmac256(void) { (void)qk_hmac_sha256_verify(out, m, 70, secret, 32);
 static void hmac512(void) { (void)qk_hmac_sha512_verify(out, m, 70, secret, 32); }
 static void hkdf256(void) { qk_hkdf_sha256(digests, 70, secret, 32, m, 9, m, 9); }
 static void hkdf512(void) { qk_hkdf_sha512(digests, 70, secret, 32, m, 9, m, 9); }
-static void exchange(void) { qk_x25519(out, secret, m); }
+static void exchange(void) { (void)qk_x25519(out, secret, m); }
 static void exchange_many(void)
 {
     static uint8_t secrets[11 * 32], peers[11 * 32];
     for (size_t i = 0; i < sizeof secrets; i++)
         secrets[i] = secret[i % 61], peers[i] = m[i % sizeof m];
-    qk_x25519_many(secrets, secrets, peers, 11);
+    (void)qk_x25519_many(secrets, secrets, peers, 11);
 }
 static void public_key(void) { qk_x25519_base(out, secret); }
-static void box_key(void) { qk_box_key(out, secret, m); }
+static void box_key(void) { (void)qk_box_key(out, secret, m); }
 static void keypair(void) { qk_ed25519_keypair(pub, out, secret); }
 static void sign(void) { qk_ed25519_sign(sig, m, sizeof m, secret); }
 static void verify(void) { (void)qk_ed25519_verify(sig, m, sizeof m, pub); }

@@ -44,7 +44,7 @@ def test_the_installed_library_serves_c_and_cpp(tmp_path):
 
     headers = re.sub(r"/\*.*?\*/", "", "".join(path.read_text() for path in ROOT.glob("include/*.h")), flags=re.S)
     exported = copy.succeed("nm", "-D", "--defined-only", "-j", library).split()
-    assert sorted(exported) == sorted(re.findall(r"(\w+)\(", headers))
+    assert sorted(exported) == sorted(re.findall(r"\b([a-z]\w*)\(", headers))
     imported = {name.split("@")[0] for name in copy.succeed("nm", "-D", "-u", "-j", library).split()}
     assert {name for name in imported if name[0] != "_"} <= {"memcpy", "memmove", "memset", "strcmp", "getauxval"}
     assert re.search(r"GNU_STACK.* RW ", copy.succeed("readelf", "-lW", library))

@@ -32,7 +32,7 @@ def test_valgrind_sees_planted_faults(tmp_path):
     copy = for_valgrind(tmp_path, "gcc", "-O1")
     copy.plant("glue/core/memory.c", "verdict(difference(a, b, len))", "len > 0 && memcmp(a, b, len) != 0 ? -1 : 0")
     copy.plant("ref/salsa.c", "    permute(x, 20);", "    x[0] += (*(volatile const uint8_t *)&sigma[key[0] & 15]);")
-    faults = [r"Conditional jump.*\n(.*\n)?.* qk_verify", r"Use of uninitialised value.*\n.* qk_salsa_subkey_ref"]
+    faults = [r"Conditional jump.*\n(.*\n)?.* qk_verify", r"Use of uninitialised value.*\n.* derive"]
     if "ok avx2" in copy.succeed(copy.program("secrets")):
         entry = "\nqk_chacha_xor_avx2:\n"
         copy.plant("amd64/chacha_avx2.s", entry, entry + "testb $1, (%rcx)\njz 1f\nnop\n1:\n")

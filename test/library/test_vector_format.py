@@ -139,7 +139,7 @@ def test_utf16_without_python_is_named(tmp_path):
 
 def test_make_runs_the_manuals_example_on_every_back_end(tmp_path):
     copy = Copy(tmp_path, CFLAGS="-O0", ARM_CC="no-cc", ARM64_CC="no-cc", PYTHON=sys.executable)
-    (tmp_path / "tools").symlink_to(ROOT / "tools")
+    (tmp_path / "tools/vectorfiles").symlink_to(ROOT / "tools/vectorfiles")
     example = re.search(r"    # (\S+)\n.*", (ROOT / "docs/vectors.md").read_text())
     (tmp_path / example[1]).write_text(example[0])
     output = copy.make("check-vectors", f"VECTORS={example[1]}")

@@ -27,7 +27,7 @@ def code(assembly):
 
 
 def target_of(path):
-    return "arm" if re.search("arm|neon", path.name) else "amd64"
+    return "arm64" if "arm64" in path.name else "arm" if re.search("arm|neon", path.name) else "amd64"
 
 
 def assert_expansion_is_the_same(path, target):

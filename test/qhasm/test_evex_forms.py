@@ -121,10 +121,16 @@ def features_of_this_cpu():
     return listed if "avx512bw" in listed else set()  # the driver needs that
 
 
+def bochs_gets_wrong(case):
+    """Bochs 2.7 shifts by 0 in place of 64, and misreads a byte that is broadcast under a mask. Real CPUs pass these."""
+    return re.match(r"vpsrlq \$64,|vpbroadcastb .*\(.*\{", case.instance.code)
+
+
 def faults(cases, folder):
     found = []
     for native in (True, False):
         chosen = [case for case in cases if features_of_this_cpu().issuperset(case.instance.form.needs) == native]
+        chosen = [case for case in chosen if native or not bochs_gets_wrong(case)]
         if not chosen:
             continue
         need("clang", *["bochs"] * (not native))

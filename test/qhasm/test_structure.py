@@ -14,10 +14,10 @@ PACKAGE = Path(__file__).parents[2] / "qhasm"
 # A part may import from those before it.
 PARTS = [
     "limits", "mistakes", "output", "notation", "ir", "targets", "cores",
-    "front", "select", "check", "allocate", "schedule", "emit", "pipeline", "views", "catalogue",
+    "front", "select", "check", "allocate", "schedule", "emit", "respell", "pipeline", "views", "catalogue",
     "__init__", "command", "search", "__main__",
 ]  # fmt: skip
-MAY_NAME_TARGETS = {"targets", "cores", "command", "search"}  # the commands keep the defaults that were released
+MAY_NAME_TARGETS = {"targets", "cores", "respell", "command", "search"}  # the commands keep their released defaults
 NAMES = {*TARGETS, *(name for target in TARGETS for core in cores_of(target) for name in (core.name, core.short_name))}
 OWN_FOLDERS = [
     f"{part}.{folder.name}."

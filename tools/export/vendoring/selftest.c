@@ -187,10 +187,10 @@ int qk_selftest(void)
     right &= gives(part_ed25519, UINT64_C(0x12ce01f06eac3225));
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
     right &= gives(part_sha512, UINT64_C(0xef06d34f82c4272a));
-    right &= gives(part_hmac, UINT64_C(0x1));
-    right &= gives(part_hkdf, UINT64_C(0x2));
+    right &= gives(part_hmac, UINT64_C(0x5684db15a7121277));
+    right &= gives(part_hkdf, UINT64_C(0x112c3631a1d45bba));
     right &= gives(part_slhdsa, UINT64_C(0x0fa2548704f99397));
-    right &= gives(part_xmss, UINT64_C(0x0));
+    right &= gives(part_xmss, UINT64_C(0xd377590c5b134a80));
     right &= gives(part_sthash, UINT64_C(0x59e5ae7440147625));
     right &= gives(part_hashstream, UINT64_C(0x9a5dbcf54af2081d));
     right &= gives(part_hashstream_ga, UINT64_C(0x1bcd0a40faf959c4));
