@@ -34,6 +34,7 @@ class Interference:
         self.values = values
         self.neighbours: list[set[int]] = [set() for _ in values]  # each pair is recorded on one side or both
         self.peak = dict.fromkeys(target.pools, 0)
+        self.kept_for_partial_write: dict[int, Instruction] = {}  # of the values that are live at a peak
         pools = [value.variable.pool for value in values]
         tightest: dict[str, tuple[Instruction, list[int]]] = {}
         for block in graph.blocks:
@@ -64,6 +65,7 @@ class Interference:
                     raise Mistake(cause, instruction.origin)
         for pool, (instruction, together_there) in tightest.items():
             if self.peak[pool] > len(target.pools[pool].order):
+                self.kept_for_partial_write = _next_used_in_part(graph, instruction, set(together_there))
                 unit = target.isa.pools[pool].title
                 cause = f"out of registers: {self.peak[pool]} {unit} are needed here, and there are"
                 raise Mistake(
@@ -76,7 +78,32 @@ class Interference:
         for value in (self.values[each] for each in live[:200]):
             name = value.variable.name if halves[value.variable] > 1 else value.name
             lines[value.variable] = f"live: {name}, from {value.born.origin.line.place}"
-        return "\n".join(lines.values())
+        return "\n".join([*self.partial_writes(live[:200]), *lines.values()])
+
+    def partial_writes(self, live: list[int]) -> list[str]:
+        """In a loop, or where a name is used again, filling a vector lane by lane keeps its old value alive."""
+        for each in live:
+            if each in self.kept_for_partial_write:
+                name, place = self.values[each].variable.name, self.kept_for_partial_write[each].origin.line.place
+                return [
+                    f"`{name}` stays live only because {place} writes a part of it and keeps the rest",
+                    f"if the old value is not wanted, put `new {name}` before the first such write",
+                ]
+        return []
+
+
+def _next_used_in_part(graph: Graph, here: Instruction, live: set[int]) -> dict[int, Instruction]:
+    """The values whose next use, in the text and round from its start, is a partial write after a full use."""
+    instructions = list(graph.instructions)
+    at = instructions.index(here) + 1
+    next_use: dict[int, tuple[Instruction, Port]] = {}
+    last_use: dict[int, Port] = {}
+    for instruction in instructions[at:] + instructions[:at]:
+        for port in instruction.reads:
+            for value in live.intersection(port.values):
+                next_use.setdefault(value, (instruction, port))
+                last_use[value] = port
+    return {value: use for value, (use, port) in next_use.items() if port.optional and not last_use[value].optional}
 
 
 def allocate(

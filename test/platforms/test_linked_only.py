@@ -26,7 +26,8 @@ def test_mach_o(tmp_path, machine, arch):
     succeed(*compiler, *options, "-shared", library, "-o", tmp_path / "qkern.dylib")
     assert set(succeed("llvm-nm", "-j", tmp_path / "qkern.dylib").split()) >= {f"_{name}" for name in kernels_of(arch)}
     frames = sum(path.read_text().count(".cfi_startproc") for path in ROOT.glob(f"{arch}/*.s"))
-    assert succeed("llvm-objdump", "--dwarf=frames", *tmp_path.glob(f"{arch}/{arch}/*.o")).count(" FDE ") == frames
+    unwinding = succeed("llvm-objdump", "--dwarf=frames", "--unwind-info", *tmp_path.glob(f"{arch}/{arch}/*.o"))
+    assert frames in (unwinding.count(" FDE "), unwinding.count("Entry at"))  # a leaf needs only the compact form
 
 
 def test_windows_on_arm64(tmp_path):

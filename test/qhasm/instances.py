@@ -114,7 +114,8 @@ class Instance:
             operand = self.operands.get(word, word)
             tokens += tokenize(str(operand)) if isinstance(operand, int) else [operand]
         tokens += tokenize(f"if {instruction.condition}") if instruction.condition else []
-        features = None if "classic" in self.form.traits else self.target.isa.with_implied(self.form.needs)
+        is_classic = "classic" in self.form.traits or self.form.surprise
+        features = None if is_classic else self.target.isa.with_implied(self.form.needs)
         fit = _stages(self.target)[2].fits(tuple(tokens), features)[0]
         return (fit.form.template, fit.operands.keys()) == (self.form.template, self.operands.keys())
 

@@ -233,7 +233,8 @@ def faults(target, forms):
             trial.check_writes()
             if not k or instances[k - 1].form is not instance.form:
                 trial.check_reads()
-            if not UNEXPLAINED.search(instance.text) and "classic" not in instance.form.traits:
+            misleads = "classic" in instance.form.traits or instance.form.surprise
+            if not UNEXPLAINED.search(instance.text) and not misleads:
                 trial.check_meaning()
         except AssertionError as error:
             found.append(f"{instance}: {str(error).splitlines()[0]}")
