@@ -56,7 +56,8 @@ def _compatible(graph: Graph, wishes: dict[Port, int], interference: Interferenc
 
     granted = {}
     for port, mask in wishes.items():
-        if all(allowed[value] & mask for value in port.values) and (len(port.values) > 1 or is_free(*port.values, mask)):
+        is_possible = all(allowed[value] & mask for value in port.values)
+        if is_possible and (len(port.values) > 1 or is_free(port.values[0], mask)):
             granted[port] = mask
             for value in port.values:
                 allowed[value] &= mask

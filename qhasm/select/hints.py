@@ -84,7 +84,8 @@ def _with_whole_operators(words: list[_Word]) -> list[_Word]:
     """`>>` is one word."""
     joined = []
     for sign, group in groupby(words, lambda word: word.text if word.text in "<>*/" and not word.kinds else ""):
-        joined += [_Word(sign * len(list(group)))] if sign else group
+        run = list(group)
+        joined += [_Word(sign * len(run))] if sign else run
     return joined
 
 

@@ -41,8 +41,8 @@ def _with_lost_echoes(lines: list[str]) -> list[str]:
     """A function may have been pasted in without the echoes of its entry and its declarations. Its exported label
     gives the one, and the `asm 1:` lines give the others."""
     declared = {name for target in TARGETS.values() for name in target.convention.predeclared}
-    for echo in filter(None, map(_ECHO.match, lines)):
-        if declaration := _DECLARATION.fullmatch(echo[1].strip()):
+    for each in filter(None, map(_ECHO.match, lines)):
+        if declaration := _DECLARATION.fullmatch(each[1].strip()):
             declared.update(declaration.groups(""))
     declarations: list[str] = []
     restored: list[str] = []

@@ -104,7 +104,12 @@ def test_the_kit_writes_the_same_json_and_runs_without_neon(kit):
 
 @pytest.mark.parametrize(
     ("probe", "assumption", "usual", "otherwise"),
-    [("vsra", {"vsra": 2}, 1, 2), ("umlal", {"umlal": 4}, 7, 8), ("reload_0", {"reload": 45}, 29, 46)],
+    [
+        ("vsra", {"vsra": 2}, 1, 2),
+        ("umlal", {"umlal": 4}, 7, 8),
+        ("reload_0", {"reload": 45}, 29, 46),
+        ("hold", {"hold": 1}, 3, 5),
+    ],
 )
 def test_each_probe_shows_its_assumption(kit, probe, assumption, usual, otherwise):
     from model import Program, record

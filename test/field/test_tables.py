@@ -1,6 +1,7 @@
 """The committed tables are what tools/tables computes, and its curve is the one of RFC 8032."""
 
 import pytest
+
 from tables import avx2, avx512, edwards, portable, sha256
 
 

@@ -121,6 +121,8 @@ def test_each_open_assumption_has_a_switch():
     assert distance("vst1.8 {d0}, [r0]; vld1.8 {d1}, [r0]", reload=45) == 45
     chains = "umlal r0, r1, r4, r5; umlal r2, r3, r4, r5"
     assert (period(chains), period(chains, umlal=4)) == (7, 8)
+    beside_a_load = "vld1.8 {d0-d3}, [r0]; " + "; ".join(f"mov r{n}, r9" for n in range(1, 6))
+    assert (period(beside_a_load), period(beside_a_load, hold=1)) == (3, 5)
 
 
 @pytest.mark.parametrize("text", ["udiv r0, r1, r2", "vdiv.f64 d0, d1, d2", "vadd.f32 q0, q1, q2", "svc #0", "ldr", ""])

@@ -50,7 +50,8 @@ def test_aligned_moves_of_stack_variables_and_zeroing_by_xor(bits):
 
 def test_maq_as_it_is_typed():
     text = (
-        "# Zo\xeb\n@define twice(x) ; \\\n\tx += x; \\ \n\n@define interleave(x, last) \\\n twice(x); \\\n ;\\\n last;\\\n\n"
+        "# Zo\xeb\n@define twice(x) ; \\\n\tx += x; \\ \n\n"
+        "@define interleave(x, last) \\\n twice(x); \\\n ;\\\n last;\\\n\n"
         "@define n input_0 # the argument\nenter f\ninterleave(n, n += 1;\\\n n += 2)\ngoto end\nend:\nreturn n\n"
     )
     for encoding in ("utf-8", "latin-1"):

@@ -122,7 +122,7 @@ def features_of_this_cpu():
 
 
 def bochs_gets_wrong(case):
-    """Bochs 2.7 shifts by 0 in place of 64, and misreads a byte that is broadcast under a mask. Real CPUs pass these."""
+    """A shift by exactly 64, and a byte that is broadcast from memory under a mask. No kernel has either."""
     return re.match(r"vpsrlq \$64,|vpbroadcastb .*\(.*\{", case.instance.code)
 
 

@@ -17,6 +17,14 @@ def _build_folder(text: str) -> Path:
     return Path(text)
 
 
+def extra_file(text: str) -> Path:
+    if not re.fullmatch(r"[\w./+@,=-]+\.[sc]", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a .s or .c file with a plain name")
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return Path(text).resolve()
+
+
 def core_list(text: str) -> list[Core]:
     chosen = []
     for word in map(str.strip, text.lower().split(",")):

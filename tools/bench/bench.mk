@@ -3,6 +3,7 @@
 # make bench         one screen of figures; BENCH='...' passes options and primitives to tools/benchmark
 # make bench-full    every length, saved and drawn under $(BUILD)/bench/
 # make board-kit     $(BUILD)/arm/qkern-bench, one static file for a board; ARCH=arm64 for a 64-bit one
+#                    both take EXTRA='mine.s ...', kernels of your own, and C files with their twins
 # make bench-model   renew the modelled figures in docs/figures/, and the pages
 # make bench-core    add or renew this machine's core there; NAME='Zen 5' names it
 # make bench-manual  both
@@ -34,7 +35,8 @@ endif
 # Two files differ from program to program, and are compiled as it is linked.
 BENCH_VARYING := tools/bench/program/implementation.c tools/bench/program/built_in.c
 bench_objects = $(patsubst tools/bench/%,$(BENCH_OUT)/%.o,$(basename $1))
-BENCH_OBJECTS := $(call bench_objects,$(BENCH_CASES) $(filter-out $(BENCH_VARYING),$(wildcard tools/bench/program/*.c)))
+BENCH_OBJECTS := $(call bench_objects,$(BENCH_CASES) $(filter-out $(BENCH_VARYING),$(wildcard tools/bench/program/*.c))) \
+	$(BENCH_OUT)/kernels.o
 BENCH_HEADERS := $(wildcard tools/bench/*/*.h include/*.h glue/core/*.h glue/core/*.def)
 bench_replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
@@ -42,9 +44,10 @@ bench_replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $
 ifneq ($(ON_BOARD),)
 bench: $(OUT)/qkern-bench
 	$(Q)$< $(BENCH)
+	$(if $(EXTRA),$(Q)$< --kernels $$(sed -n 's/^\t.globl //p' $(filter-out %.c,$(EXTRA))))
 else
 bench:
-	+$(Q)$(BENCHMARK) time --build '$(BUILD)' $(or $(BENCH),--summary)
+	+$(Q)$(BENCHMARK) time --build '$(BUILD)' $(EXTRA:%=--extra=%) $(or $(BENCH),--summary)
 endif
 
 # NAME counts only on the command line: some systems keep the host's name in that variable.
@@ -60,7 +63,9 @@ bench-manual:
 
 KIT_ARCH := $(if $(filter arm64,$(ARCH)),arm64,arm)
 board-kit:
-	+@$(MAKE) -s bench-for-$(KIT_ARCH) BENCH_GOALS=$(BUILD)/$(KIT_ARCH)/qkern-bench
+	+@$(MAKE) -s bench-for-$(KIT_ARCH) BENCH_GOALS=$(BUILD)/$(KIT_ARCH)/qkern-bench FOR_A_KIT=1
+	@test -s $(BUILD)/$(KIT_ARCH)/bench/peers || \
+		echo 'WARNING: this kit has no peers to compare with. `make setup` fetches them.' >&2
 	@echo 'Copy $(BUILD)/$(KIT_ARCH)/qkern-bench to the board and run it. docs/board.md has the rest.'
 
 # What tools/benchmark asks of make.
@@ -98,6 +103,16 @@ $(BENCH_OUT)/peers: FORCE
 		$(LDFLAGS) >$@.new
 	@$(bench_replace_if_changed)
 
+# Every kernel of this target, and those of EXTRA, callable from their contracts. Without Python there are none.
+$(BENCH_OUT)/kernel_table.c: FORCE
+	@mkdir -p $(@D)
+	@if command -v $(PYTHON) >/dev/null || test -n '$(EXTRA)'; then \
+		$(BENCHMARK) kernel-table --arch $(ARCH) $(EXTRA:%=--extra=%) $(if $(FOR_A_KIT),--strict); \
+	else printf '%s\n' '#include "cases/kernels.h"' 'const struct kernel kernels[1];'; fi >$@.new
+	@$(bench_replace_if_changed)
+$(BENCH_OUT)/kernels.o: $(BENCH_OUT)/kernel_table.c $(wildcard $(EXTRA)) $(BENCH_HEADERS) $(OUT)/options
+	$(call step,CC,$< $(EXTRA)) $(COMPILE) $(BENCH_FLAGS) -r -nostdlib $< $$(sed -n 's|^// link: ||p' $<) -o $@
+
 # The examples of SLH-DSA and XMSS as C arrays: $(call bench_array,NAME,LINES OF THE FILE,FILE)
 bench_array = echo "const uint8_t example_$1[] = {"; \
 	sed -n '$2s/[0-9a-f][0-9a-f]/0x&,/gp' tools/bench/cases/$3.hex; echo '};'
@@ -128,12 +143,12 @@ $(BENCH_OUT)/bare: $(BENCH_PROGRAM)
 
 ifneq ($(filter arm arm64,$(ARCH)),)
 # The kit's modelled figures: `manual` takes those of docs/figures/, `model` makes them afresh, `none` leaves them out.
-MODELLED ?= $(if $(BENCH_CROSS),model,manual)
+MODELLED ?= $(if $(and $(BENCH_CROSS),$(shell $(PYTHON) -c 'import unicorn' 2>/dev/null && echo has)),model,manual)
 $(OUT)/qkern-bench: $(BENCH_OUT)/modelled.inc
 $(BENCH_OUT)/modelled.inc: $(if $(filter model,$(MODELLED)),$(BENCH_OUT)/bare $(BENCH_OUT)/peers) FORCE
 	@mkdir -p $(@D)
 	+@if [ $(MODELLED) != none ] && command -v $(PYTHON) >/dev/null; then \
-		$(BENCHMARK) kit-figures --build '$(BUILD)' --arch $(ARCH) --source $(MODELLED); fi >$@.new
+		$(BENCHMARK) kit-figures --build '$(BUILD)' --arch $(ARCH) --source $(MODELLED) $(EXTRA:%=--extra=%); fi >$@.new
 	@$(bench_replace_if_changed)
 
 # Programs for the models. Each holds only the code that it runs, since figures are kept by its hash: model/A+B has
@@ -141,7 +156,7 @@ $(BENCH_OUT)/modelled.inc: $(if $(filter model,$(MODELLED)),$(BENCH_OUT)/bare $(
 BENCH_DRIVER := $(call bench_objects,$(addprefix tools/bench/cases/,model_driver.c job.c signers.c))
 bench_model_link = $(call step,LINK,$@) $(COMPILE) $(BENCH_FLAGS) $(filter %.o,$^) $1 \
 	$(addprefix -u ,model_prepare model_take_digest $2) -Wl,--gc-sections,--strip-debug,--build-id=none $(BENCH_LINK) -o $@
-$(BENCH_OUT)/model/%: $(BENCH_DRIVER) $(call bench_objects,$(BENCH_CASES)) $(LIB)
+$(BENCH_OUT)/model/%: $(BENCH_DRIVER) $(call bench_objects,$(BENCH_CASES)) $(BENCH_OUT)/kernels.o $(LIB)
 	@mkdir -p $(@D)
 	$(call bench_model_link,$(LIB),model_start_qkern $(subst +, ,$*))
 $(BENCH_OUT)/model-peer/%: $(BENCH_DRIVER) $(BENCH_OUT)/peers tools/bench/peers/peer_%.c

@@ -1,4 +1,4 @@
-"""What the Cortex-A8's figures are held against: the floor of each method, and the figures of the paper."""
+"""What the Cortex-A8's figures are held against: the floor of each method, and the best earlier code."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -61,10 +61,10 @@ _BASE = _method(
     "call",
 )
 _COMBINATION = _method(
-    "Verification's sum of two multiples",
-    "253 doublings of {}, about 77 additions of {}",
-    (_DOUBLING, 1002),
-    (253, 77),
+    "Verification by half-size scalars",
+    "about 128 doublings of {} and 80 additions of {}, and 251 two-way squarings of {}",
+    (_DOUBLING, 1002, 148),
+    (128, 80, 251),
     "call",
 )
 _CHAIN = _method("SLH-DSA, four chains side by side", "{} cycles a step", (1902,), (1 / 4,), "compression")
@@ -72,11 +72,15 @@ _BLOCK = _method("XMSS, four blocks side by side", "{} cycles", (2048,), (1 / 4,
 
 # The first pattern that matches counts. Cycles a byte, or cycles a call for key exchange and signatures.
 _BOUNDS = {
+    "hsalsa20": 0,
+    "hchacha20": 0,
+    "chacha20poly1305_check": _POLY1305,
     "*chacha20poly1305*": _CHACHA + _POLY1305,
     "*chacha20*": _CHACHA,
     "chacha12": _CHACHA * 12 / 20,
     "chacha8": _CHACHA * 8 / 20,
     "*salsa20": _SALSA,
+    "salsa20_stream": _SALSA,
     "salsa2012": _SALSA * 12 / 20,
     "salsa208": _SALSA * 8 / 20,
     "poly1305": _POLY1305,
@@ -88,9 +92,11 @@ _BOUNDS = {
     "hsga_siv_*": _GHASH + _AES,
     "secretbox*": _SALSA + _POLY1305,
     "sha256": _SHA256,
+    "hmac_sha256": _SHA256,
     "sha256_many32": _MANY32,
     "sha256_many64": _MANY64,
     "sha512": _SHA512,
+    "hmac_sha512": _SHA512,
     "sthash": _NH + _POLY1305 / 32,
     "x25519": _LADDER,
     "x25519_many": 64 * _LADDER,
@@ -106,16 +112,14 @@ _BOUNDS = {
     "xmss_10_verify": 2800 * _BLOCK,
 }
 
-# Bernstein and Schwabe, "NEON crypto", in the same units. 16384 bytes stand for its "long messages".
-PAPER = {
-    ("salsa20", 1536): 5.75,
-    ("salsa20", 16384): 5.60,
-    ("salsa2012", 16384): 3.77,
-    ("poly1305", 16384): 2.30,
-    ("secretbox", 16384): 7.90,
-    ("x25519", 32): 527102,
-    ("ed25519_sign", 59): 368212,
-    ("ed25519_verify", 59): 650102,
+# Under tools/a8cycles, in the same units. 16384 bytes stand for long messages. docs/speed.md names each implementation.
+LATER_CODE_TITLE = "Bernstein and Schwabe's code in SUPERCOP 20260330, which is faster than that of their paper"
+LATER_CODE = {
+    ("salsa20", 16384): 5.42,
+    ("poly1305", 16384): 2.20,
+    ("x25519", 32): 448980,
+    ("ed25519_sign", 59): 199146,
+    ("ed25519_verify", 59): 585921,
 }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import arguments as shared
-from . import figures, full, kit, modelled, native, results, worse
+from . import assumptions, bare, figures, full, kernel_table, kit, modelled, native, results, worse
 from .compare import compare
 from .cores import ARM, ARM64, CORES, Core, cores_of
 from .figures import Figures
@@ -15,7 +15,7 @@ from .files import PROJECT, BenchError, check_writable, write_whole
 from .modelled import Request
 from .progress import say
 from .report import paper, summary, tables
-from .results import Results
+from .results import Modelled, Results
 
 Parser = argparse.ArgumentParser
 
@@ -54,6 +54,21 @@ def _one_screen(arguments: argparse.Namespace, run: Results, shown: list[Figures
 
 
 def _time(arguments: argparse.Namespace) -> bool:
+    """With --kernels, those alone. Otherwise the public calls, and then the kernels of the extra files."""
+    os.environ["EXTRA"] = " ".join(map(str, arguments.extra))  # for make
+    files = [it for it in arguments.extra if it.suffix != ".c"]
+    own = [name for file in files if kernel_table.arch_of(file) for name in kernel_table.kernels_in([file])]
+    is_right = bool(arguments.kernels) or _time_calls(arguments)
+    if patterns := arguments.kernels or own:
+        words = [f"--seconds={3 if arguments.seconds is None else arguments.seconds}"]
+        words += shared.native_words(arguments) if arguments.kernels else []
+        table, are_right = bare.table(arguments.build, arguments.extra, patterns, words)
+        print(f"\nBare kernels\n{table.text()}", flush=True)
+        return is_right and are_right
+    return is_right
+
+
+def _time_calls(arguments: argparse.Namespace) -> bool:
     if arguments.json:
         check_writable(arguments.json)
     skipped: list[str] = []
@@ -129,7 +144,13 @@ def _plot(arguments: argparse.Namespace) -> bool:
 
 
 def _compare(arguments: argparse.Namespace) -> bool:
-    print(compare(results.load(arguments.old), results.load(arguments.new)).text())
+    old = results.load(arguments.old)
+    if arguments.new:
+        print(compare(old, results.load(arguments.new)).text())
+    else:
+        assumptions.that_fit(old)
+        shared.need_models(arguments.build, cores_of("arm"))
+        print(assumptions.report(old, arguments.build))
     return True
 
 
@@ -152,7 +173,29 @@ def _kit_figures(arguments: argparse.Namespace) -> bool:
         found = modelled.model(arguments.build, cores, Request(probes=True))
     else:
         found = [each for each in figures.committed() if each.model and each.arch == arguments.arch]
-    print(kit.header(found, fresh=arguments.source == "model"))
+    known = {name: it for name, it in _kernels_for(arguments).items() if it}
+    own = [it for it in known.values() if it.function.file in arguments.extra]
+    cycles = {name: each for name, each in figures.of_kernels(arguments.arch).items() if known.get(name) not in own}
+    if arguments.source == "model" or (own and not modelled.obstacle(arguments.build, cores[0].arch)):
+        cycles |= bare.model(arguments.build, arguments.arch, [*known.values()] if arguments.source == "model" else own)
+    rows = [
+        Modelled(name, "kernel", it.size, figure, core=core)
+        for name, it in known.items()
+        for core, figure in cycles.get(name, {}).items()
+    ]
+    print(kit.header(found, rows, fresh=arguments.source == "model"))
+    return True
+
+
+def _kernels_for(arguments: argparse.Namespace) -> dict[str, kernel_table.Kernel | None]:
+    return kernel_table.kernels_in(bare.files_for(arguments.arch, arguments.extra))
+
+
+def _kernel_table(arguments: argparse.Namespace) -> bool:
+    linked = [it for it in arguments.extra if it.suffix == ".c" or kernel_table.arch_of(it) == arguments.arch]
+    if arguments.strict and (others := [it for it in arguments.extra if it not in linked]):
+        raise BenchError(f"{others[0]} is for {kernel_table.arch_of(others[0])}, and this kit is for {arguments.arch}")
+    print(*(f"// link: {file}" for file in linked), kernel_table.source(_kernels_for(arguments)), sep="\n")
     return True
 
 
@@ -176,7 +219,12 @@ def _add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]
     saving = argparse.ArgumentParser(add_help=False)
     saving.add_argument("--json", type=Path, metavar="FILE", help="where to save the run")
 
-    command = add("time", _time, "the tables of `make bench`, or a part of them", timing, modelling, choosing, saving)
+    extra = argparse.ArgumentParser(add_help=False)
+    extra.add_argument("--extra", type=shared.extra_file, action="append", default=[], help="as make's EXTRA")
+
+    about = "the tables of `make bench`, or a part of them"
+    command = add("time", _time, about, timing, modelling, choosing, saving, extra)
+    command.add_argument("--kernels", action="append", metavar="PATTERN", help="time bare kernels instead")
     _add_halves(command)
     command.add_argument("-s", "--seconds", type=float, help="of sampling (default: 3 for named primitives, else 20)")
     command.add_argument("--unaligned", action="store_true", help="on this machine, buffers one byte past a cache line")
@@ -196,15 +244,20 @@ def _add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]
     command.add_argument("file", type=Path)
     command.add_argument("--into", type=Path, metavar="DIR", help="default: beside the file")
 
-    command = add("compare", _compare, "what changed between two saved runs")
+    command = add("compare", _compare, "what changed between two saved runs; or how the model fits one", building)
     command.add_argument("old", type=Path)
-    command.add_argument("new", type=Path)
+    command.add_argument("new", type=Path, nargs="?")
 
     command = add("worse", _worse, "list a run's figures that are worse than the committed ones", building)
     command.add_argument("file", type=Path, nargs="?", help="a run or a folder of figures (default: the last run)")
     command.add_argument("--than", type=Path, metavar="FILE", help="the same, in place of the committed figures")
 
-    command = commands.add_parser("kit-figures", parents=[building])  # for bench.mk
+    command = commands.add_parser("kernel-table", parents=[extra])  # these two are for bench.mk
+    command.set_defaults(run=_kernel_table)
+    command.add_argument("--arch", required=True)
+    command.add_argument("--strict", action="store_true")
+
+    command = commands.add_parser("kit-figures", parents=[building, extra])
     command.set_defaults(run=_kit_figures)
     command.add_argument("--source", choices=("model", "manual"), required=True)
     command.add_argument("--arch", choices=("arm", "arm64"), default="arm")

@@ -27,7 +27,7 @@ def _figures(results: Results) -> dict[tuple[str, str], dict[int, Figure]]:
         (s.primitive, s.implementation + ("" if s.aligned else ", unaligned")): s.figures() for s in results.series
     }
     for it in results.modelled:
-        if it.implementation != "probe" and it.cycles > 0:
+        if it.implementation not in ("probe", "kernel") and it.cycles > 0:
             exact = Figure(it.cycles, it.cycles, it.cycles, it.cycles)
             found.setdefault((it.primitive, f"{it.implementation}, modelled {it.core}"), {})[it.length] = exact
     return found

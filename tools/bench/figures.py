@@ -1,5 +1,6 @@
 """The figures of one core, measured or modelled, as tables show them and as docs/figures/ keeps them."""
 
+import json
 import re
 import statistics
 from collections.abc import Iterable
@@ -21,6 +22,7 @@ class Row:
     aligned: bool = True
     operation: bool = False  # a modelled call that has one length
     slow_vsra: int = 0
+    worst: int = 0  # with every open assumption at its worst
     # Of a measured call, worked out before the cycles were rounded:
     per_byte: float = 0
     speed_up: float = 0
@@ -102,6 +104,12 @@ def in_folder(folder: Path) -> list[Figures]:
 
 def committed() -> list[Figures]:
     return in_folder(FOLDER)
+
+
+def of_kernels(arch: str) -> dict[str, dict[str, int]]:
+    """The catalogue's modelled cycles, by function and then by core."""
+    entries = json.loads((FOLDER / "catalogue.json").read_bytes())["entries"]
+    return {it["function"]: it.get("modelled", {}) for it in entries if it["file"].startswith(f"{arch}/")}
 
 
 def place(figures: Figures) -> Path:

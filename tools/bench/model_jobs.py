@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+# The worst reading of each open assumption that some source or published figure supports.
+WORST = {"vsra": 2, "reload": 45, "umlal": 4, "hold": 1}
+
 
 @dataclass(frozen=True)
 class Job:
@@ -17,11 +20,12 @@ class Job:
 
 @dataclass(frozen=True)
 class PublicCall(Job):
-    """A call of cases/primitives.c, a peer's route or a probe, in a program made with cases/model_driver.c."""
+    """A public call, a peer's route, a probe or a bare kernel, in a program made with cases/model_driver.c."""
 
     length: int = 0
     peer: str = ""
     seal: str = ""  # the function that makes the input of an opening
+    assume: tuple[tuple[str, int], ...] = ()
 
     def run(self) -> dict[str, int | str]:
         """Nothing, if the peer has no such route on this core."""
@@ -43,23 +47,9 @@ class PublicCall(Job):
         executed = {instruction for instruction, _ in recording.trace}
         has_vsra = any(re.match(r"vr?sra", instruction.text) for instruction in executed)
         return {
-            "cycles": recording.time().cycles,
+            "cycles": recording.time(dict(self.assume)).cycles,
+            "worst": recording.time(WORST).cycles if self.core == "a8" else 0,
             "slow_vsra": recording.time({"vsra": 2}).cycles if has_vsra else 0,
             "digest": int.from_bytes(program.read("model_digest", 8), "little"),
             "version": program.read("model_version", 32).partition(b"\0")[0].decode(),
         }
-
-
-@dataclass(frozen=True)
-class KernelCall(Job):
-    """A bare kernel, in the catalogue's timer."""
-
-    number: int
-
-    def run(self) -> dict[str, int | str]:
-        from model import ModelError, Program, record
-
-        program = Program(self.program, core=self.core)
-        if program.call("prepare", self.number):
-            raise ModelError("it refuses every input")
-        return {"cycles": record(program, self.function).time().cycles}

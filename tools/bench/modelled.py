@@ -4,8 +4,8 @@ import importlib.util
 import platform
 import re
 import shutil
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import model_cache, native
@@ -18,7 +18,7 @@ from .native import Primitive
 from .progress import say, step
 from .results import Implementation, Rejection
 
-PROBES = ("vadd", "vsra", "umlal", *(f"reload_{distance}" for distance in (0, 16, 24, 32, 48, 64)))
+PROBES = ("vadd", "vsra", "umlal", "hold", *(f"reload_{distance}" for distance in (0, 16, 24, 32, 48, 64)))
 PROBE_STEPS = 1024
 
 # A call with a greater bound, or a longer message, keeps the model busy for minutes.
@@ -52,6 +52,7 @@ class Request:
     lengths: str | None = None  # as -l takes them
     peers: bool = True
     probes: bool = False
+    assume: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _emulator(arch: Arch) -> list[str]:
     return [] if platform.machine() == arch.machine else [arch.emulator]
 
 
-def _build(build: Path, arch: Arch, names: Iterable[str]) -> Path:
+def build_programs(build: Path, arch: Arch, names: Iterable[str]) -> Path:
     folder = build / arch.name / "bench"
     goals = " ".join(str(folder / name) for name in dict.fromkeys(names))
     native.make(build, f"bench-for-{arch.name}", f"BENCH_GOALS={goals}")
@@ -83,7 +84,11 @@ def _build(build: Path, arch: Arch, names: Iterable[str]) -> Path:
 
 def bare_program(build: Path, arch: Arch) -> native.Command:
     """qkern-bench without peers. It lists the primitives, with the digests that modelled calls must give."""
-    return [*_emulator(arch), _build(build, arch, ["bare"]) / "bare"]
+    return [*_emulator(arch), build_programs(build, arch, ["bare"]) / "bare"]
+
+
+def is_usual(primitive: str) -> bool:
+    return bound(primitive) <= USUAL_BOUND
 
 
 def _primitives(program: native.Command, arch: Arch, request: Request) -> list[Primitive]:
@@ -125,12 +130,12 @@ def _routes(program: Path, peer: str) -> dict[str, list[str]]:
     return routes
 
 
-def _cases(build: Path, cores: Sequence[Core], primitives: Sequence[Primitive], with_peers: bool) -> list[Case]:
-    arch = cores[0].arch
-    folder = _build(build, arch, ["bare", *["peers"] * with_peers, *map(_own_program, primitives)])
+def _cases(build: Path, cores: Sequence[Core], primitives: Sequence[Primitive], request: Request) -> list[Case]:
+    arch, with_peers, assume = cores[0].arch, request.peers, tuple(request.assume.items())
+    folder = build_programs(build, arch, ["bare", *["peers"] * with_peers, *map(_own_program, primitives)])
     peers = [peer for peer in arch.peers if with_peers and f"peer_{peer}.c" in (folder / "peers").read_text()]
     if peers:
-        _build(build, arch, [f"model-peer/{peer}" for peer in peers])
+        build_programs(build, arch, [f"model-peer/{peer}" for peer in peers])
     routes = {peer: _routes(folder / "model-peer" / peer, peer) for peer in peers}
     cases = []
     for primitive in primitives:
@@ -140,13 +145,14 @@ def _cases(build: Path, cores: Sequence[Core], primitives: Sequence[Primitive], 
             seal = primitive.opens and function.replace(primitive.name, primitive.opens)
             seal = seal if not peer or seal in routes[peer].get(primitive.opens, []) else ""
             for length in primitive.digests:
-                cases += [Case(primitive, PublicCall(it.name, program, function, length, peer, seal)) for it in cores]
+                jobs = [PublicCall(it.name, program, function, length, peer, seal, assume) for it in cores]
+                cases += [Case(primitive, job) for job in jobs]
     return cases
 
 
 def _probes(build: Path) -> dict[str, Job]:
     name = "model/" + "+".join(f"probe_{probe}" for probe in PROBES)
-    program = _build(build, ARM, [name]) / name
+    program = build_programs(build, ARM, [name]) / name
     return {probe: PublicCall("a8", program, f"probe_{probe}") for probe in PROBES}
 
 
@@ -168,7 +174,8 @@ def _fill(figures: Figures, cases: Sequence[Case], answers: dict[Job, model_cach
         if Rejection(row.primitive, code_name) not in figures.rejected:
             cycles: int = answer["cycles"]
             row.cycles[code_name] = min(cycles, row.cycles.get(code_name, cycles))
-            row.slow_vsra = row.slow_vsra if case.job.peer else answer["slow_vsra"]
+            if not case.job.peer:
+                row.slow_vsra, row.worst = answer["slow_vsra"], answer["worst"]
     figures.rows = list(rows.values())
 
 
@@ -178,7 +185,7 @@ def model(build: Path, cores: Sequence[Core], request: Request) -> list[Figures]
     for arch in dict.fromkeys(core.arch for core in cores):
         step("BUILD", f"for the models of {arch.name}")
         of_arch, program = [core for core in cores if core.arch == arch], bare_program(build, arch)
-        cases += _cases(build, of_arch, _primitives(program, arch, request), request.peers)
+        cases += _cases(build, of_arch, _primitives(program, arch, request), request)
         about = native.describe(program)
         for core in of_arch:
             made[core] = Figures(core.title, arch.name, about.commit, about.date[:10], about.compiler, model=core.name)

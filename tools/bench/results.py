@@ -53,7 +53,7 @@ class Series:
 
 @dataclass
 class Modelled:
-    primitive: str  # or the name of a probe, whose implementation is "probe"
+    primitive: str  # or the name of a probe or a bare kernel, whose implementation is "probe" or "kernel"
     implementation: str
     length: int
     cycles: int
@@ -67,6 +67,20 @@ class Probe:
     steps: int
     low: float
     median: float
+
+
+@dataclass
+class BareKernel:
+    name: str
+    size_name: str
+    size: int
+    standing: str
+    low: float = 0  # 0 if it was not timed
+    median: float = 0
+
+    @property
+    def may_be_timed(self) -> bool:
+        return self.standing in ("tested", "untested")
 
 
 @dataclass
@@ -96,6 +110,7 @@ class Results:
     modelled: list[Modelled]
     compiler_trials: list[CompilerTrial] = field(default_factory=list)
     busy: bool = False  # the core's other thread was kept so
+    kernels: list[BareKernel] = field(default_factory=list)
 
     def primitives(self) -> list[str]:
         return list(dict.fromkeys(series.primitive for series in self.series))

@@ -69,7 +69,7 @@ def _measured(arguments: argparse.Namespace) -> Figures:
     figures.place(about)
     fresh = figures.measured(native.run(program, [*words, "--", "*"]), arguments.name)
     if not fresh.busy:
-        fresh.kernels = catalogue.measure(arguments.build, fresh.arch)
+        fresh.kernels = catalogue.measure(program, arguments.seconds / 4)
     return fresh
 
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 
-from bench.bounds import PAPER
+from bench.bounds import LATER_CODE, LATER_CODE_TITLE
 from bench.cores import CORES
 from bench.figures import Figures
 from bench.report.table import Table
@@ -42,11 +42,13 @@ def _cycles(figure: float) -> str:
     return f"{figure:,.0f}" if figure >= 1000 else two_places(figure)
 
 
-def _on_the_a8(figures: Figures, title: str) -> tuple[float, float, float]:
-    """Ours, OpenSSL's and the paper's, in the unit of the table."""
+def _on_the_a8(figures: Figures, title: str) -> tuple[float, float, str]:
+    """Ours, and the best other code with its name, in the unit of the table."""
     _, length = key = CHOSEN[title]
     cycles, divisor = row.cycles if (row := figures.row(*key)) else {}, length if length >= BULK else 1
-    return cycles.get(figures.own, 0) / divisor, cycles.get("openssl", 0) / divisor, PAPER.get(key, 0)
+    others = [(cycles.get("openssl", 0) / divisor, "OpenSSL"), (LATER_CODE.get(key, 0), "NEON crypto")]
+    best, whose = min((it for it in others if it[0]), default=(0, ""))
+    return cycles.get(figures.own, 0) / divisor, best, whose
 
 
 def _peers(figures: Figures, shown: dict[str, float]) -> str:
@@ -67,12 +69,14 @@ def table(all_figures: Sequence[Figures]) -> Table:
     rows = []
     for title in CHOSEN:
         together = " / ".join(two_places(shown.get(title, 0)) or "-" for _, shown in arm64)
-        rows.append([title, *map(_cycles, _on_the_a8(a8, title)), together])
+        ours, best, whose = _on_the_a8(a8, title)
+        rows.append([title, _cycles(ours), f"{_cycles(best)} {whose}".strip(), together])
         rows[-1] += [two_places(shown.get(title, 0)) for _, shown in measured]
     cores = " / ".join(CORES[it.model].short for it, _ in arm64)
-    heading = ["", "Cortex-A8 cycles, modelled", "OpenSSL, modelled", "paper, measured", f"{cores} speed-up, modelled"]
+    heading = ["", "Cortex-A8 cycles, modelled", "best other code, modelled", f"{cores} speed-up, modelled"]
     heading += [f"{it.core} speed-up, measured" for it, _ in measured]
-    notes = [f"Peers on {cores}: {_peers(*arm64[0])}."] if arm64 else []
+    notes = [f"NEON crypto: {LATER_CODE_TITLE}."]
+    notes += [f"Peers on {cores}: {_peers(*arm64[0])}."] if arm64 else []
     notes += [f"Peers on {it.core}: {_peers(it, shown)}." for it, shown in measured]
     return Table(heading, rows, notes)
 
@@ -81,7 +85,7 @@ def picture(all_figures: Sequence[Figures]) -> str:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    from bench.report.plots import COLOURS, OUR_COLOUR
+    from bench.report.plots import OUR_COLOUR
 
     panels = _speed_ups(all_figures)
     columns = 3 if len(panels) > 4 else 2
@@ -91,14 +95,12 @@ def picture(all_figures: Sequence[Figures]) -> str:
         figure = Figure(figsize=(9, 2.1 * lines), layout="constrained")
         grid = list(figure.subplots(lines, columns, sharex=True, sharey=True, squeeze=False).flat)
         for axes, (it, shown) in zip(grid, panels, strict=False):
-            ratios, labels, colours = [], [], []
+            ratios, labels = [], []
             for title in titles:
-                ours, _, paper = _on_the_a8(it, title)
-                over_paper = it.model == "a8" and not shown.get(title) and ours and paper
-                ratios.append(paper / ours if over_paper else shown.get(title, 0))
-                labels.append(two_places(ratios[-1]) + " (paper)" * bool(over_paper))
-                colours.append(COLOURS["ref"] if over_paper else OUR_COLOUR)
-            axes.bar_label(axes.barh(titles, ratios, color=colours), labels, padding=2)
+                ours, best, whose = _on_the_a8(it, title) if it.model == "a8" else (0, 0, "")
+                ratios.append(best / ours if ours else shown.get(title, 0))
+                labels.append(f"{two_places(ratios[-1])} {whose}".strip())
+            axes.bar_label(axes.barh(titles, ratios, color=OUR_COLOUR), labels, padding=2)
             axes.axvline(1, color="black", linewidth=0.8)
             axes.set_title(f"{it.core}, {'modelled' if it.model else 'measured'}", fontsize=9, parse_math=False)
             axes.margins(x=0.4)

@@ -6,16 +6,16 @@ from bench.cores import cores_of
 from bench.figures import Figures
 from bench.report.table import Table
 
-from .catalogue import ARCHS, PASSES, Catalogue, Entry
+from .catalogue import ARCHS, Catalogue, Entry
 
-INTRODUCTION = f"""# The kernels
+INTRODUCTION = """# The kernels
 
 Every function of the `.s` files. Each file [stands alone](dropping-in.md), and opens with the prototypes and
 contracts of its functions. `tools/benchmark kernels` writes this page.
 
 Sizes and stack are in bytes. Cycles are those of one direct call from C with warm caches, the arguments shown and
 separate, aligned buffers. They are [modelled](cycle-model.md), or measured on a core of [speed.md](speed.md) at the
-commit given there: the second percentile, in the best of {PASSES} runs. A cell is empty if the core lacks a
+commit given there: the second percentile. A cell is empty if the core lacks a
 feature, or the function is newer than the measurement.
 """
 

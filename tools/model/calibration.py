@@ -7,7 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -99,7 +99,7 @@ def _keep_to_short_loop(program: Program) -> None:
     program.write(start + compare + 4, (0xD503201F).to_bytes(4, "little"))
 
 
-def run_case(driver: Path, core: str, case: Case) -> Result:
+def run_case(driver: Path, core: str, case: Case, assume: Mapping[str, int] | None = None) -> Result:
     def reset() -> None:
         program.write("out", bytes(len(INPUT)))
 
@@ -109,12 +109,12 @@ def run_case(driver: Path, core: str, case: Case) -> Result:
     program.write("OPENSSL_armcap_P", case.features.to_bytes(4, "little"))
     program.write("in", INPUT)
     program.write("key", KEY)
-    short, long = (record(program, case.function, n * case.length, between=reset).time() for n in (1, 2))
+    short, long = (record(program, case.function, n * case.length, between=reset).time(assume) for n in (1, 2))
     return Result(case, core, (long.cycles - short.cycles) / case.length, program.read("out", len(INPUT)))
 
 
-def calibrate(driver: Path, core: str) -> list[Result]:
-    return [run_case(driver, core, case) for case in CASES if core in case.published]
+def calibrate(driver: Path, core: str, assume: Mapping[str, int] | None = None) -> list[Result]:
+    return [run_case(driver, core, case, assume) for case in CASES if core in case.published]
 
 
 def median_error(results: list[Result]) -> float:
@@ -140,6 +140,8 @@ def main() -> None:
             driver = build(Path(scratch), target)
             cores = [name for name, core in CORES.items() if core.machine.target == target]
             print(*table([calibrate(driver, core) for core in cores]), "", sep="\n")
+            if target == "arm":
+                print("With hold=1:", *table([calibrate(driver, "a8", {"hold": 1})]), "", sep="\n")
 
 
 if __name__ == "__main__":

@@ -93,6 +93,7 @@ class Pipeline:
         memory_free, moves_done = self.memory_free, self.moves_done
         arm_issues, neon_issues, load_issues = self.arm_issues[:], self.neon_issues[:], self.load_issues[:]
         neon_stores, neon_loads = self.neon_stores, self.neon_loads
+        hold = settings["hold"]
         reason: Reason
         neon_reason: Reason
 
@@ -147,6 +148,8 @@ class Pipeline:
                 arm_cycle = cycle
                 if memory:
                     memory_free = cycle + cycles
+                    if hold and cycles > 1:
+                        arm_partner, arm_cycle = timing, memory_free - 1
             else:
                 if timing.chain:
                     cycle, reason = self._multiply(timing, timing.results, cycle, reason)

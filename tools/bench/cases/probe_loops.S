@@ -48,9 +48,20 @@ probe_\name:
 	vld1.32 {q0}, [r0:128]
 .endm
 
+/* The load takes three cycles. Five moves fit beside it, unless it holds them up. */
+.macro load_and_moves steps
+	.rept \steps
+	vld1.8 {d0-d3}, [r0]
+	.irp to, r2, r3, r4, r5, r6
+	mov \to, r7
+	.endr
+	.endr
+.endm
+
 	probe vadd, 64, independent 8, vadd.i32, q1, q2
 	probe vsra, 64, independent 8, vsra.u32, q1, #7
 	probe umlal, 32, two_chains 32
+	probe hold, 32, load_and_moves 32
 	.irp distance, 0, 16, 24, 32, 48, 64
 	probe reload_\distance, 1, reload \distance
 	.endr

@@ -3,7 +3,7 @@
 #include "glue/core/backend.h"
 
 #if defined(__arm__)
-call_fn probe_vadd, probe_vsra, probe_umlal;
+call_fn probe_vadd, probe_vsra, probe_umlal, probe_hold;
 call_fn probe_reload_0, probe_reload_16, probe_reload_24, probe_reload_32, probe_reload_48, probe_reload_64;
 
 #define RELOAD(n) {"reload_" #n, "vst1, " #n " vadd, vld1 of the same bytes", probe_reload_##n}
@@ -12,6 +12,7 @@ const struct probe probes[] = {
     {"vadd", "one independent vadd.i32 on q registers", probe_vadd},
     {"vsra", "one independent vsra.u32 on q registers", probe_vsra},
     {"umlal", "one umlal in each of two chains", probe_umlal},
+    {"hold", "a vld1 of three cycles, and five mov", probe_hold},
     RELOAD(0),
     RELOAD(16),
     RELOAD(24),

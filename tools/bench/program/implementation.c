@@ -35,6 +35,8 @@ static const struct peer *const peers[] = {
 
 const struct implementation reference = {"ref", QK_VERSION, NULL};
 
+bool implementations_have_peers(void) { return peers[0] != NULL; }
+
 size_t implementations_find(struct implementation list[MOST_IMPLEMENTATIONS], bool avx512)
 {
     struct job job;

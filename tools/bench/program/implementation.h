@@ -17,6 +17,8 @@ struct implementation {
 /* Lists what this build has and this CPU can run, the library's own choice first. Returns how many. */
 size_t implementations_find(struct implementation list[MOST_IMPLEMENTATIONS], bool avx512);
 
+bool implementations_have_peers(void); /* in this build */
+
 /* The implementation's ways to compute the primitive, numbered from 0; NULL past the last. */
 call_fn *implementation_route(const struct implementation *implementation, const struct primitive *primitive,
                               size_t number);

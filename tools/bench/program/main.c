@@ -87,7 +87,7 @@ static void add_races(struct report *report, const struct primitive *primitive, 
     for (size_t i = 0; i < count && runner_count; i++) {
         struct runner *const own = memcpy(allocate(runner_count, sizeof *own), runners, runner_count * sizeof *own);
 
-        report->races[report->race_count++] = (struct race){primitive, lengths[i], offset, own, runner_count};
+        report->races[report->race_count++] = (struct race){primitive, lengths[i], offset, own, runner_count, NULL};
     }
 }
 
@@ -123,7 +123,7 @@ static void time_the_rest(struct report *report)
     const size_t first = options->full ? report->race_count : 0, count = probes_available();
     struct race *const last = &report->races[report->race_count];
 
-    *last = (struct race){NULL, PROBE_BUFFER, 0, allocate(count, sizeof *last->runners), count};
+    *last = (struct race){NULL, PROBE_BUFFER, 0, allocate(count, sizeof *last->runners), count, NULL};
     for (size_t i = 0; i < count; i++)
         last->runners[i].call = probes[i].call;
     measure(report->races + first, report->race_count + 1 - first, &report->counter,
@@ -151,18 +151,20 @@ static void run(struct report *report)
     }
     if (options->busy && !options->test)
         neighbour_start(options->neighbour);
-    take_primitives(report);
+    (options->kernels ? take_kernels : take_primitives)(report);
     if (options->test)
         report->race_count = 0;
     else
         time_the_rest(report);
+    if (options->kernels)
+        report->race_count = 0; /* their figures are in the bare rows */
     if (options->json) {
         print_json(report);
         return;
     }
-    if (!options->test)
+    if (!options->test || options->kernels)
         print_tables(report);
-    printf("Tests: %zu passed, %zu failed\n", report->passed, report->rejection_count);
+    printf("Tests: %zu passed, %zu failed\n", report->passed, report->rejection_count + report->wrong_kernels);
 }
 
 int main(int argc, char **argv)
@@ -171,7 +173,9 @@ int main(int argc, char **argv)
 
     report.options = options_read(argc, argv);
     report.host = host_find();
-    if (report.options.list && report.options.json)
+    if (report.options.list && report.options.kernels)
+        list_kernels(&report.options);
+    else if (report.options.list && report.options.json)
         print_json_list(&report);
     else if (report.options.list)
         print_names(&report.options);
@@ -181,5 +185,5 @@ int main(int argc, char **argv)
         perror("qkern-bench: the output could not be written");
         return 2;
     }
-    return report.rejection_count != 0;
+    return report.rejection_count + report.wrong_kernels != 0;
 }

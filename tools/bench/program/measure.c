@@ -51,6 +51,8 @@ static void prepare(const struct race *race)
         primitive_prepare(race->primitive, &job, race->len, race->offset);
     else
         job_prepare(&job, race->len, race->offset, true);
+    if (race->prepare)
+        race->prepare(&job);
 }
 
 static void choose_repeats(const struct race *race, struct tally *tallies, const struct counter *counter, double cycles)

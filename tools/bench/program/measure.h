@@ -17,10 +17,11 @@ struct runner {
 };
 
 struct race {
-    const struct primitive *primitive; /* NULL for the probes */
+    const struct primitive *primitive; /* NULL for the probes, and for a bare kernel */
     size_t len, offset;
     struct runner *runners;
     size_t runner_count;
+    call_fn *prepare; /* of a bare kernel */
 };
 
 struct plan {

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cases/kernels.h"
 #include "measure.h"
 
 static const char usage[] =
@@ -16,6 +17,7 @@ static const char usage[] =
     "\n"
     "  -l, --lengths LIST  in bytes, such as 64,1536 or 0-256 or 0-8192/64 (default: a few for each primitive)\n"
     "  -s, --seconds S     how long to sample (default: 5)\n"
+    "      --kernels       time bare kernels: the patterns are of their names, and LIST is of their first size\n"
     "      --only LIST     these implementations alone, such as neon,ref (default: the best level, ref, the peers)\n"
     "      --unaligned     buffers one byte past a cache line\n"
     "      --full          every length from 0 to 8192 unless given, aligned and not; S is for each primitive\n"
@@ -103,13 +105,21 @@ static void check_pattern(const char *pattern)
     exit(2);
 }
 
+static void check_kernel_pattern(const char *pattern)
+{
+    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
+        if (fnmatch(pattern, kernel->name, 0) == 0)
+            return;
+    options_refuse("no kernel is called '%s'; --kernels --list names them, and make's EXTRA adds files", pattern);
+}
+
 struct options options_read(int argc, char **argv)
 {
     static const struct option known[] = {
         {"lengths", 1, NULL, 'l'}, {"seconds", 1, NULL, 's'},   {"only", 1, NULL, 'o'}, {"unaligned", 0, NULL, 'u'},
         {"counter", 1, NULL, 'c'}, {"no-avx512", 0, NULL, 'a'}, {"full", 0, NULL, 'f'}, {"json", 0, NULL, 'j'},
         {"test", 0, NULL, 't'},    {"list", 0, NULL, 'L'},      {"help", 0, NULL, 'h'}, {"quiet", 0, NULL, 'q'},
-        {"busy", 2, NULL, 'b'},    {NULL, 0, NULL, 0},
+        {"busy", 2, NULL, 'b'},    {"kernels", 0, NULL, 'k'},   {NULL, 0, NULL, 0},
     };
     static char name[] = "qkern-bench";
     struct options options = {.seconds = 5, .avx512 = true};
@@ -127,6 +137,7 @@ struct options options_read(int argc, char **argv)
         case 'b': options.busy = true, options.neighbour = optarg; break;
         case 'f': options.full = true; break;
         case 'j': options.json = true; break;
+        case 'k': options.kernels = true; break;
         case 'q': options.quiet = true; break;
         case 't': options.test = true; break;
         case 'L': options.list = true; break;
@@ -139,7 +150,9 @@ struct options options_read(int argc, char **argv)
     options.patterns = argv + optind;
     options.pattern_count = (size_t)(argc - optind);
     for (size_t i = 0; i < options.pattern_count; i++)
-        check_pattern(options.patterns[i]);
+        (options.kernels ? check_kernel_pattern : check_pattern)(options.patterns[i]);
+    if (options.kernels && (options.full || options.unaligned || options.only))
+        options_refuse("%s", "--kernels does not go with --full, --unaligned or --only");
     if (lengths || options.full)
         read_lengths(&options, lengths ? lengths : "0-8192");
     options.aligned = options.full || !options.unaligned;

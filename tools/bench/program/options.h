@@ -15,7 +15,7 @@ struct options {
     const char *counter; /* the best if NULL */
     const char *neighbour; /* the CPU that --busy names, or NULL */
     double seconds;
-    bool aligned, unaligned, full, json, quiet, list, test, avx512, busy;
+    bool aligned, unaligned, full, json, quiet, list, test, avx512, busy, kernels;
 };
 
 /* Ends the program on --help, and with status 2 on a mistake. */

@@ -91,6 +91,20 @@ static void print_all_series(const struct report *report)
     puts("],");
 }
 
+static void print_kernels(const struct report *report)
+{
+    printf(" \"kernels\": [");
+    for (size_t i = 0; i < report->bare_count; i++) {
+        const struct bare *const row = &report->bare[i];
+
+        printf("%s\n  {\"name\": \"%s\", \"size_name\": \"%s\", \"size\": %zu, \"standing\": \"%s\", "
+               "\"low\": %.1f, \"median\": %.1f}", comma(i), row->kernel->name,
+               row->kernel->allows ? row->kernel->size_name : "", row->size, standings[row->standing],
+               row->runner.figure.low, row->runner.figure.median);
+    }
+    puts("],");
+}
+
 static void print_model(const struct report *report)
 {
     printf(" \"probes\": [");
@@ -113,6 +127,7 @@ void print_json(const struct report *report)
     print_circumstances(report);
     print_implementations(report);
     print_all_series(report);
+    print_kernels(report);
     print_model(report);
     puts("}");
 }

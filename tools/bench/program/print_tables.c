@@ -18,6 +18,8 @@ static void print_heading(const struct report *report, const struct model *model
         puts("The peers are held to AVX2, though this CPU has AVX-512.");
     if (report->options.busy)
         puts("The core's other thread was kept busy.");
+    if (!implementations_have_peers() && !report->options.kernels)
+        puts("No peers: none was found when this program was built. `make setup` fetches them.");
     if (model)
         printf("Modelled: %s.%s\n", model->description,
                strcmp(model->core, report->host.model) == 0 ? "" : " This is another core.");
@@ -64,17 +66,43 @@ static void print_probes(const struct report *report, const struct model *model,
     }
 }
 
+static void print_kernels(const struct report *report, const struct model *model, const char *figures)
+{
+    printf("\nCycles of one direct call, %s\n%-32s %-12s %-16s %9s %9s %9s%s\n", figures, "kernel", "size",
+           "against its twin", "quartile", "median", "quartile", model ? "  modelled  off by" : "");
+    for (const struct bare *row = report->bare; row < report->bare + report->bare_count; row++) {
+        const struct kernel *const kernel = row->kernel;
+        const struct figure figure = row->runner.figure;
+        char size[80] = "";
+
+        if (kernel->allows && kernel->size_name[0])
+            (void)snprintf(size, sizeof size, "%s %zu", kernel->size_name, row->size);
+        printf("%-32s %-12s %-16s", kernel->name, size, standings[row->standing]);
+        if (figure.median > 0) {
+            printf(" %9.0f %9.0f %9.0f", figure.q1, figure.median, figure.q3);
+            print_beside_model(figure.median, (double)modelled_cycles(model, kernel->name, "kernel", row->size), 0);
+            printf("%s%s", kernel->other_integers[0] ? "  " : "", kernel->other_integers);
+        }
+        putchar('\n');
+    }
+}
+
+static void print_calls(const struct report *report, const struct model *model, const char *figures)
+{
+    printf("\nCycles of one whole call, %s%s\n", figures, report->options.unaligned ? "; u: unaligned" : "");
+    printf("%-22s %7s  %-9s %9s %9s %9s %7s%s\n", "primitive", "bytes", "code", "quartile", "median", "quartile",
+           "a byte", model ? "  modelled  off by" : "");
+    for (size_t i = 0; i < report->race_count; i++)
+        print_race(&report->races[i], model);
+}
+
 void print_tables(const struct report *report)
 {
     const char *const figures = report_is_estimate(report) ? "estimated" : "measured";
     const struct model *const model = model_find(report->host.model);
 
     print_heading(report, model);
-    printf("\nCycles of one whole call, %s%s\n", figures, report->options.unaligned ? "; u: unaligned" : "");
-    printf("%-22s %7s  %-9s %9s %9s %9s %7s%s\n", "primitive", "bytes", "code", "quartile", "median", "quartile",
-           "a byte", model ? "  modelled  off by" : "");
-    for (size_t i = 0; i < report->race_count; i++)
-        print_race(&report->races[i], model);
+    (report->options.kernels ? print_kernels : print_calls)(report, model, figures);
     if (report->probes.runner_count)
         print_probes(report, model, figures);
     putchar('\n');

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..bounds import METHODS, PAPER, bound
+from ..bounds import LATER_CODE, LATER_CODE_TITLE, METHODS, bound
 from ..cores import CORES
 from ..figures import Figures, Row
 from ..modelled import PROBE_STEPS
@@ -49,18 +49,19 @@ def cortex_a8(figures: Figures) -> Table:
                 str(row.length),
                 _whole(cycles) or "WRONG",
                 _per_byte(cycles, row.length),
-                _whole(row.slow_vsra) if row.operation else _per_byte(row.slow_vsra, row.length),
+                *(_whole(it) if row.operation else _per_byte(it, row.length) for it in (row.slow_vsra, row.worst)),
                 unit(bound(row.primitive) if row.operation or row.length >= BULK else 0),
-                unit(PAPER.get((row.primitive, row.length), 0)),
+                unit(LATER_CODE.get((row.primitive, row.length), 0)),
                 _whole(row.cycles.get("openssl", 0)),
                 two_places(figures.speed_up(row)),
             ]
         )
-    heading = ["primitive", "bytes", "cycles", "a byte", "slow vsra", "bound", "paper", "openssl", "speed-up"]
+    heading = ["primitive", "bytes", "cycles", "a byte", "slow vsra", "worst", "bound", "NEON crypto"]
+    heading += ["openssl", "speed-up"]
     notes = [
-        "Slow vsra, bound and paper are cycles a byte, or cycles a call for key exchange and signatures.",
-        "Slow vsra: if that instruction takes two cycles, not one.",
-        'Paper: Bernstein and Schwabe, "NEON crypto", measured on a board. OpenSSL is modelled, as qkern is.',
+        "Slow vsra to NEON crypto are cycles a byte, or cycles a call for key exchange and signatures.",
+        "Slow vsra: if that instruction takes two cycles, not one. Worst: with every open assumption at its worst.",
+        f"NEON crypto: {LATER_CODE_TITLE}. It and OpenSSL are modelled, as qkern is.",
         f"{_peers(figures)} Commit {figures.commit}.",
     ]
     return Table(heading, rows, notes + _wrong(figures))
