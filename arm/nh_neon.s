@@ -57,12 +57,12 @@ qk_nh_chunks_neon:
 .Lnext_chunk:
 	mov r12, r3                                 /* k = key  (neon.q:start_chunk+2) */
 	vld1.8 {d0, d1}, [r12]!                     /* ring[0] = mem128[k]; k += 16  (neon.q:start_chunk+4) */
-	vld1.8 {d2, d3}, [r12]!                     /* ring[1] = mem128[k]; k += 16  (neon.q:start_chunk+4) */
+	vld1.8 {d24, d25}, [r12]!                   /* ring[1] = mem128[k]; k += 16  (neon.q:start_chunk+4) */
 	vld1.8 {d4, d5}, [r12]!                     /* ring[2] = mem128[k]; k += 16  (neon.q:start_chunk+4) */
-	vmov.i32 q3, #0                             /* sum[0] = 0  (neon.q:start_chunk+7) */
-	vmov.i32 q8, #0                             /* sum[1] = 0  (neon.q:start_chunk+7) */
-	vmov.i32 q9, #0                             /* sum[2] = 0  (neon.q:start_chunk+7) */
-	vmov.i32 q10, #0                            /* sum[3] = 0  (neon.q:start_chunk+7) */
+	vmov.i32 q9, #0                             /* sum[0] = 0  (neon.q:start_chunk+7) */
+	vmov.i32 q3, #0                             /* sum[1] = 0  (neon.q:start_chunk+7) */
+	vmov.i32 q10, #0                            /* sum[2] = 0  (neon.q:start_chunk+7) */
+	vmov.i32 q8, #0                             /* sum[3] = 0  (neon.q:start_chunk+7) */
 
 	mov r4, #0                                  /* high = 0  (neon.q:qk_nh_chunks_neon+9) */
 	mov r5, #0                                  /* low = 0  (neon.q:qk_nh_chunks_neon+10) */
@@ -81,8 +81,8 @@ qk_nh_chunks_neon:
 /*   [7] Block 4 in NEON */
 /*   [8] Last pass of block 4 in the ARM unit */
 /*   [9] Block 5 in NEON */
-/*   [10] Last pass of block 6 in the ARM unit */
-/*   [11] Block 6 in NEON */
+/*   [10] Block 6 in NEON */
+/*   [11] Last pass of block 6 in the ARM unit */
 /*   [12] Block 7 in NEON */
 /*   [13] Block 8 in NEON */
 /*   [14] Last pass of block 8 in the ARM unit */
@@ -91,279 +91,279 @@ qk_nh_chunks_neon:
 /*   [17] Block 11 in NEON */
 /*   [18] Last pass of block 10 in the ARM unit */
 /*   [19] Block 12 in NEON */
-/*   [20] Block 13 in NEON */
-/*   [21] Last pass of block 12 in the ARM unit */
+/*   [20] Last pass of block 12 in the ARM unit */
+/*   [21] Block 13 in NEON */
 /*   [22] Block 14 in NEON */
 /*   [23] Last pass of block 14 in the ARM unit */
 /*   [24] Block 15 in NEON */
-	ldr r9, [r7, #4]                            /* [1] x = mem32[words + 4]  (neon.q:integer_pass+4) */
-	ldr r10, [r7, #0]                           /* [1] x = mem32[words + 0]  (neon.q:integer_pass+4) */
-	ldr r11, [r8, #0]                           /* [1] a = mem32[key_words + 0]  (neon.q:integer_pass+5) */
-	vld1.8 {d22, d23}, [r1]!                    /* [2] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q0, q11, q0                        /* [2] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vadd.i32 q12, q11, q1                       /* [2] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vld1.8 {d26, d27}, [r1]!                    /* [3] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q1, q13, q1                        /* [3] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vadd.i32 q14, q13, q2                       /* [3] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	ldr r14, [r7, #8]                           /* [1] y = mem32[words + 8]  (neon.q:integer_pass+6) */
-	vmlal.u32 q8, d24, d25                      /* [2] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r10, r10, r11                           /* [1] x += a  (neon.q:integer_pass+8) */
+	ldr r9, [r7, #0]                            /* [1] x = mem32[words + 0]  (neon.q:integer_pass+4) */
+	ldr r10, [r7, #8]                           /* [1] y = mem32[words + 8]  (neon.q:integer_pass+6) */
 	ldr r11, [r8, #8]                           /* [1] b = mem32[key_words + 8]  (neon.q:integer_pass+7) */
-	vld1.8 {d24, d25}, [r12]!                   /* [2] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q8, d28, d29                      /* [3] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q14, q13, q12                      /* [3] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #0]                           /* [1] a = mem32[key_words + 0]  (neon.q:integer_pass+5) */
+	add r10, r10, r11                           /* [1] y += b  (neon.q:integer_pass+9) */
+	vld1.8 {d22, d23}, [r1]!                    /* [2] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q1, q11, q12                       /* [2] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vadd.i32 q0, q11, q0                        /* [2] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
 	vadd.i32 q11, q11, q2                       /* [2] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	add r14, r14, r11                           /* [1] y += b  (neon.q:integer_pass+9) */
-	ldr r11, [r8, #4]                           /* [1] a = mem32[key_words + 4]  (neon.q:integer_pass+5) */
-	vmlal.u32 q3, d0, d1                        /* [2] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d26, d27}, [r1]!                    /* [3] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q12, q13, q12                      /* [3] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q13, q2                       /* [3] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #4]                           /* [1] x = mem32[words + 4]  (neon.q:integer_pass+4) */
+	vmlal.u32 q10, d22, d23                     /* [2] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r9, r9, r14                             /* [1] x += a  (neon.q:integer_pass+8) */
+	vld1.8 {d22, d23}, [r12]!                   /* [2] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vadd.i32 q15, q13, q11                      /* [3] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d0, d1                        /* [2] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vld1.8 {d0, d1}, [r12]!                     /* [3] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	umlal r5, r4, r10, r14                      /* [1] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r10, [r7, #12]                          /* [1] y = mem32[words + 12]  (neon.q:integer_pass+6) */
-	vmlal.u32 q3, d2, d3                        /* [3] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r14, [r8, #12]                          /* [1] b = mem32[key_words + 12]  (neon.q:integer_pass+7) */
-	add r9, r9, r11                             /* [1] x += a  (neon.q:integer_pass+8) */
-	vmlal.u32 q9, d22, d23                      /* [2] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d28, d29                      /* [3] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r8, #32]                          /* [4] a = mem32[key_words + 32]  (neon.q:integer_pass+5) */
-	add r10, r10, r14                           /* [1] y += b  (neon.q:integer_pass+9) */
-	ldr r14, [r7, #32]                          /* [4] x = mem32[words + 32]  (neon.q:integer_pass+4) */
-	vld1.8 {d2, d3}, [r1]!                      /* [5] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q11, q1, q12                       /* [5] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	umlal r5, r4, r9, r10                       /* [1] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r7, #40]                           /* [4] y = mem32[words + 40]  (neon.q:integer_pass+6) */
-	vadd.i32 q2, q1, q2                         /* [5] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
 	vadd.i32 q13, q13, q0                       /* [3] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	ldr r10, [r8, #40]                          /* [4] b = mem32[key_words + 40]  (neon.q:integer_pass+7) */
-	add r14, r14, r11                           /* [4] x += a  (neon.q:integer_pass+8) */
+	umlal r5, r4, r9, r10                       /* [1] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #12]                           /* [1] y = mem32[words + 12]  (neon.q:integer_pass+6) */
+	ldr r10, [r8, #4]                           /* [1] a = mem32[key_words + 4]  (neon.q:integer_pass+5) */
+	vmlal.u32 q3, d2, d3                        /* [2] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q9, d24, d25                      /* [3] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r14, [r8, #12]                          /* [1] b = mem32[key_words + 12]  (neon.q:integer_pass+7) */
+	add r11, r11, r10                           /* [1] x += a  (neon.q:integer_pass+8) */
+	ldr r10, [r7, #32]                          /* [4] x = mem32[words + 32]  (neon.q:integer_pass+4) */
+	add r9, r9, r14                             /* [1] y += b  (neon.q:integer_pass+9) */
+	ldr r14, [r8, #32]                          /* [4] a = mem32[key_words + 32]  (neon.q:integer_pass+5) */
+	vld1.8 {d2, d3}, [r1]!                      /* [5] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q8, d26, d27                      /* [3] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r10, r10, r14                           /* [4] x += a  (neon.q:integer_pass+8) */
+	vmlal.u32 q10, d30, d31                     /* [3] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d24, d25}, [r12]!                   /* [5] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vadd.i32 q2, q1, q2                         /* [5] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	umlal r5, r4, r11, r9                       /* [1] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #40]                           /* [4] y = mem32[words + 40]  (neon.q:integer_pass+6) */
+	ldr r11, [r8, #40]                          /* [4] b = mem32[key_words + 40]  (neon.q:integer_pass+7) */
+	vadd.i32 q13, q1, q11                       /* [5] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
 	vadd.i32 q1, q1, q0                         /* [5] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vld1.8 {d28, d29}, [r12]!                   /* [5] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q3, d4, d5                        /* [5] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q10, d26, d27                     /* [3] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r7, #36]                          /* [4] x = mem32[words + 36]  (neon.q:integer_pass+4) */
-	vld1.8 {d4, d5}, [r1]!                      /* [6] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	add r9, r9, r10                             /* [4] y += b  (neon.q:integer_pass+9) */
-	vadd.i32 q13, q2, q14                       /* [6] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vadd.i32 q12, q2, q12                       /* [6] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d22, d23                      /* [5] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r10, [r7, #44]                          /* [4] y = mem32[words + 44]  (neon.q:integer_pass+6) */
-	vld1.8 {d22, d23}, [r12]!                   /* [6] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q9, d2, d3                        /* [5] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	umlal r5, r4, r14, r9                       /* [4] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r8, #36]                           /* [4] a = mem32[key_words + 36]  (neon.q:integer_pass+5) */
-	vmlal.u32 q3, d24, d25                      /* [6] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	ldr r14, [r8, #44]                          /* [4] b = mem32[key_words + 44]  (neon.q:integer_pass+7) */
-	vld1.8 {d2, d3}, [r1]!                      /* [7] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q1, q0                        /* [7] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	add r10, r10, r14                           /* [4] y += b  (neon.q:integer_pass+9) */
-	add r11, r11, r9                            /* [4] x += a  (neon.q:integer_pass+8) */
-	vadd.i32 q0, q2, q0                         /* [6] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vld1.8 {d30, d31}, [r12]!                   /* [7] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	umlal r5, r4, r11, r10                      /* [4] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r7, #64]                           /* [8] x = mem32[words + 64]  (neon.q:integer_pass+4) */
-	vmlal.u32 q9, d26, d27                      /* [6] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q13, q1, q11                       /* [7] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d0, d1                        /* [6] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r10, [r8, #64]                          /* [8] a = mem32[key_words + 64]  (neon.q:integer_pass+5) */
-	vadd.i32 q0, q1, q14                        /* [7] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	ldr r11, [r8, #72]                          /* [8] b = mem32[key_words + 72]  (neon.q:integer_pass+7) */
+	vld1.8 {d30, d31}, [r1]!                    /* [6] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q3, d28, d29                      /* [3] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r9, r9, r11                             /* [4] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q3, d26, d27                      /* [5] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d2, d3                       /* [5] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r7, #36]                          /* [4] x = mem32[words + 36]  (neon.q:integer_pass+4) */
+	vld1.8 {d2, d3}, [r12]!                     /* [6] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	umlal r5, r4, r10, r9                       /* [4] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	vadd.i32 q13, q15, q1                       /* [6] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	ldr r9, [r7, #44]                           /* [4] y = mem32[words + 44]  (neon.q:integer_pass+6) */
+	vadd.i32 q11, q15, q11                      /* [6] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	ldr r10, [r8, #36]                          /* [4] a = mem32[key_words + 36]  (neon.q:integer_pass+5) */
+	vadd.i32 q14, q15, q0                       /* [6] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q15, q15, q12                      /* [6] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d4, d5                        /* [5] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r11, r11, r10                           /* [4] x += a  (neon.q:integer_pass+8) */
+	vld1.8 {d4, d5}, [r12]!                     /* [7] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	add r9, r9, r14                             /* [4] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q9, d22, d23                      /* [6] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d22, d23}, [r1]!                    /* [7] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q10, d30, d31                     /* [6] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	umlal r5, r4, r11, r9                       /* [4] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	vadd.i32 q15, q11, q12                      /* [7] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vadd.i32 q0, q11, q0                        /* [7] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	ldr r9, [r8, #64]                           /* [8] a = mem32[key_words + 64]  (neon.q:integer_pass+5) */
+	ldr r10, [r8, #72]                          /* [8] b = mem32[key_words + 72]  (neon.q:integer_pass+7) */
+	vmlal.u32 q3, d28, d29                      /* [6] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q3, d30, d31                      /* [7] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r7, #64]                          /* [8] x = mem32[words + 64]  (neon.q:integer_pass+4) */
+	vadd.i32 q11, q11, q1                       /* [7] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
 	ldr r14, [r7, #72]                          /* [8] y = mem32[words + 72]  (neon.q:integer_pass+6) */
-	add r9, r9, r10                             /* [8] x += a  (neon.q:integer_pass+8) */
-	vld1.8 {d2, d3}, [r1]!                      /* [9] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vmlal.u32 q3, d24, d25                      /* [7] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r14, r14, r11                           /* [8] y += b  (neon.q:integer_pass+9) */
-	vadd.i32 q12, q1, q14                       /* [9] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d0, d1                        /* [7] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d28, d29}, [r1]!                    /* [9] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q12, q14, q12                      /* [9] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	add r14, r14, r10                           /* [8] y += b  (neon.q:integer_pass+9) */
+	add r11, r11, r9                            /* [8] x += a  (neon.q:integer_pass+8) */
+	vmlal.u32 q9, d0, d1                        /* [7] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vld1.8 {d0, d1}, [r12]!                     /* [9] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	umlal r5, r4, r9, r14                       /* [8] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r7, #68]                           /* [8] x = mem32[words + 68]  (neon.q:integer_pass+4) */
-	vmlal.u32 q3, d24, d25                      /* [9] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q12, q1, q11                       /* [9] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q9, d26, d27                      /* [7] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	umlal r5, r4, r11, r14                      /* [8] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #76]                           /* [8] y = mem32[words + 76]  (neon.q:integer_pass+6) */
 	ldr r10, [r8, #68]                          /* [8] a = mem32[key_words + 68]  (neon.q:integer_pass+5) */
-	ldr r11, [r7, #76]                          /* [8] y = mem32[words + 76]  (neon.q:integer_pass+6) */
-	add r9, r9, r10                             /* [8] x += a  (neon.q:integer_pass+8) */
-	ldr r10, [r8, #76]                          /* [8] b = mem32[key_words + 76]  (neon.q:integer_pass+7) */
-	vadd.i32 q13, q1, q15                       /* [9] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r14, [r7, #96]                          /* [10] x = mem32[words + 96]  (neon.q:integer_pass+4) */
-	vld1.8 {d28, d29}, [r1]!                    /* [11] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	add r11, r11, r10                           /* [8] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q8, d24, d25                      /* [9] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q12, q14, q11                      /* [11] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q2, q2, q11                        /* [6] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	umlal r5, r4, r9, r11                       /* [8] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r8, #104]                          /* [10] b = mem32[key_words + 104]  (neon.q:integer_pass+7) */
-	ldr r10, [r8, #96]                          /* [10] a = mem32[key_words + 96]  (neon.q:integer_pass+5) */
-	vmlal.u32 q9, d26, d27                      /* [9] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q11, q14, q15                      /* [11] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vld1.8 {d26, d27}, [r12]!                   /* [11] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q14, q14, q0                       /* [11] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vmlal.u32 q3, d24, d25                      /* [11] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r7, #104]                         /* [10] y = mem32[words + 104]  (neon.q:integer_pass+6) */
-	vld1.8 {d24, d25}, [r1]!                    /* [12] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q15, q12, q15                      /* [12] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	add r14, r14, r10                           /* [10] x += a  (neon.q:integer_pass+8) */
-	add r11, r11, r9                            /* [10] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q8, d22, d23                      /* [11] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r9, [r8, #100]                          /* [10] a = mem32[key_words + 100]  (neon.q:integer_pass+5) */
-	vld1.8 {d22, d23}, [r12]!                   /* [12] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q9, d28, d29                      /* [11] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	umlal r5, r4, r14, r11                      /* [10] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r10, [r7, #100]                         /* [10] x = mem32[words + 100]  (neon.q:integer_pass+4) */
-	vadd.i32 q14, q12, q0                       /* [12] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	ldr r11, [r7, #108]                         /* [10] y = mem32[words + 108]  (neon.q:integer_pass+6) */
-	vmlal.u32 q10, d4, d5                       /* [6] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d22, d23                     /* [7] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q9, d24, d25                      /* [9] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r7, #68]                          /* [8] x = mem32[words + 68]  (neon.q:integer_pass+4) */
+	vadd.i32 q11, q14, q2                       /* [9] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #76]                          /* [8] b = mem32[key_words + 76]  (neon.q:integer_pass+7) */
+	vld1.8 {d24, d25}, [r1]!                    /* [10] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q15, q12, q1                       /* [10] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q1, q14, q1                        /* [9] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d22, d23                     /* [9] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r11, r11, r10                           /* [8] x += a  (neon.q:integer_pass+8) */
+	ldr r10, [r7, #96]                          /* [11] x = mem32[words + 96]  (neon.q:integer_pass+4) */
+	add r9, r9, r14                             /* [8] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q3, d2, d3                        /* [9] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q1, q14, q0                        /* [9] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #96]                          /* [11] a = mem32[key_words + 96]  (neon.q:integer_pass+5) */
+	vld1.8 {d22, d23}, [r12]!                   /* [10] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	add r10, r10, r14                           /* [11] x += a  (neon.q:integer_pass+8) */
+	vadd.i32 q14, q12, q0                       /* [10] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d30, d31                      /* [10] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r14, [r7, #100]                         /* [11] x = mem32[words + 100]  (neon.q:integer_pass+4) */
+	umlal r5, r4, r11, r9                       /* [8] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #104]                          /* [11] y = mem32[words + 104]  (neon.q:integer_pass+6) */
+	vmlal.u32 q10, d28, d29                     /* [10] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r8, #104]                         /* [11] b = mem32[key_words + 104]  (neon.q:integer_pass+7) */
+	vadd.i32 q12, q12, q2                       /* [10] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vld1.8 {d28, d29}, [r1]!                    /* [12] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q2, q14, q2                        /* [12] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	add r9, r9, r11                             /* [11] y += b  (neon.q:integer_pass+9) */
+	vadd.i32 q15, q14, q0                       /* [12] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	ldr r11, [r7, #108]                         /* [11] y = mem32[words + 108]  (neon.q:integer_pass+6) */
+	vmlal.u32 q3, d24, d25                      /* [10] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d24, d25}, [r12]!                   /* [12] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	umlal r5, r4, r10, r9                       /* [11] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	vmlal.u32 q9, d4, d5                        /* [12] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q3, d30, d31                      /* [12] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r9, [r8, #100]                          /* [11] a = mem32[key_words + 100]  (neon.q:integer_pass+5) */
+	ldr r10, [r8, #108]                         /* [11] b = mem32[key_words + 108]  (neon.q:integer_pass+7) */
 	vld1.8 {d4, d5}, [r1]!                      /* [13] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vmlal.u32 q3, d30, d31                      /* [12] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r10, r10, r9                            /* [10] x += a  (neon.q:integer_pass+8) */
-	vadd.i32 q15, q12, q13                      /* [12] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	ldr r9, [r8, #128]                          /* [14] a = mem32[key_words + 128]  (neon.q:integer_pass+5) */
-	ldr r14, [r8, #108]                         /* [10] b = mem32[key_words + 108]  (neon.q:integer_pass+7) */
-	vmlal.u32 q8, d28, d29                      /* [12] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d30, d31                      /* [12] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vld1.8 {d30, d31}, [r12]!                   /* [13] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	add r11, r11, r14                           /* [10] y += b  (neon.q:integer_pass+9) */
-	ldr r14, [r7, #136]                         /* [14] y = mem32[words + 136]  (neon.q:integer_pass+6) */
-	vadd.i32 q14, q2, q0                        /* [13] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	umlal r5, r4, r10, r11                      /* [10] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	vadd.i32 q0, q2, q0                         /* [13] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q15, q14, q11                      /* [12] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	add r11, r11, r10                           /* [11] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q8, d26, d27                      /* [6] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d26, d27}, [r12]!                   /* [13] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vadd.i32 q14, q14, q12                      /* [12] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vmlal.u32 q8, d2, d3                        /* [9] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d28, d29                      /* [12] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	ldr r10, [r7, #128]                         /* [14] x = mem32[words + 128]  (neon.q:integer_pass+4) */
-	vadd.i32 q0, q1, q0                         /* [9] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vld1.8 {d2, d3}, [r1]!                      /* [15] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q12, q11                      /* [12] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q3, d28, d29                      /* [13] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q14, q2, q13                       /* [13] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	ldr r11, [r8, #136]                         /* [14] b = mem32[key_words + 136]  (neon.q:integer_pass+7) */
-	add r10, r10, r9                            /* [14] x += a  (neon.q:integer_pass+8) */
-	vadd.i32 q13, q1, q13                       /* [15] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	add r14, r14, r11                           /* [14] y += b  (neon.q:integer_pass+9) */
-	vadd.i32 q2, q2, q11                        /* [13] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d28, d29                      /* [13] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vld1.8 {d28, d29}, [r12]!                   /* [15] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q10, d0, d1                       /* [9] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d4, d5                        /* [13] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	umlal r5, r4, r10, r14                      /* [14] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r7, #140]                          /* [14] y = mem32[words + 140]  (neon.q:integer_pass+6) */
-	ldr r10, [r7, #132]                         /* [14] x = mem32[words + 132]  (neon.q:integer_pass+4) */
-	ldr r11, [r8, #132]                         /* [14] a = mem32[key_words + 132]  (neon.q:integer_pass+5) */
-	vadd.i32 q0, q1, q11                        /* [15] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q3, d26, d27                      /* [15] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vld1.8 {d4, d5}, [r1]!                      /* [16] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q11, q2, q11                       /* [16] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q13, q1, q15                       /* [15] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r14, [r8, #140]                         /* [14] b = mem32[key_words + 140]  (neon.q:integer_pass+7) */
-	vmlal.u32 q8, d0, d1                        /* [15] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r10, r10, r11                           /* [14] x += a  (neon.q:integer_pass+8) */
-	vld1.8 {d0, d1}, [r12]!                     /* [16] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q9, d26, d27                      /* [15] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r9, r9, r14                             /* [14] y += b  (neon.q:integer_pass+9) */
-	vld1.8 {d26, d27}, [r1]!                    /* [17] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vmlal.u32 q10, d24, d25                     /* [12] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q12, q2, q15                       /* [16] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vadd.i32 q2, q2, q14                        /* [16] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	umlal r5, r4, r10, r9                       /* [14] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r7, #160]                          /* [18] x = mem32[words + 160]  (neon.q:integer_pass+4) */
-	ldr r10, [r8, #160]                         /* [18] a = mem32[key_words + 160]  (neon.q:integer_pass+5) */
-	vmlal.u32 q3, d22, d23                      /* [16] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q11, q13, q15                      /* [17] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r11, [r7, #168]                         /* [18] y = mem32[words + 168]  (neon.q:integer_pass+6) */
-	add r9, r9, r10                             /* [18] x += a  (neon.q:integer_pass+8) */
+	add r14, r14, r9                            /* [11] x += a  (neon.q:integer_pass+8) */
+	ldr r9, [r8, #136]                          /* [14] b = mem32[key_words + 136]  (neon.q:integer_pass+7) */
+	vadd.i32 q1, q2, q11                        /* [13] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vld1.8 {d28, d29}, [r1]!                    /* [15] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	umlal r5, r4, r14, r11                      /* [11] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r11, [r7, #136]                         /* [14] y = mem32[words + 136]  (neon.q:integer_pass+6) */
+	vadd.i32 q11, q14, q11                      /* [15] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	ldr r14, [r8, #128]                         /* [14] a = mem32[key_words + 128]  (neon.q:integer_pass+5) */
+	vmlal.u32 q10, d30, d31                     /* [12] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r11, r11, r9                            /* [14] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q9, d0, d1                        /* [13] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r9, [r8, #132]                          /* [14] a = mem32[key_words + 132]  (neon.q:integer_pass+5) */
+	vld1.8 {d0, d1}, [r12]!                     /* [15] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	add r10, r10, r14                           /* [14] x += a  (neon.q:integer_pass+8) */
+	vmlal.u32 q3, d2, d3                        /* [13] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r14, [r7, #132]                         /* [14] x = mem32[words + 132]  (neon.q:integer_pass+4) */
+	vadd.i32 q1, q2, q12                        /* [13] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	umlal r5, r4, r10, r11                      /* [14] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r10, [r7, #140]                         /* [14] y = mem32[words + 140]  (neon.q:integer_pass+6) */
+	vadd.i32 q2, q14, q12                       /* [15] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vld1.8 {d30, d31}, [r1]!                    /* [16] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vmlal.u32 q9, d22, d23                      /* [15] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q11, q14, q13                      /* [15] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d4, d5                        /* [15] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r8, #140]                         /* [14] b = mem32[key_words + 140]  (neon.q:integer_pass+7) */
+	add r14, r14, r9                            /* [14] x += a  (neon.q:integer_pass+8) */
+	vld1.8 {d4, d5}, [r12]!                     /* [16] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vmlal.u32 q10, d2, d3                       /* [13] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d22, d23                     /* [15] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r10, r10, r11                           /* [14] y += b  (neon.q:integer_pass+9) */
+	vld1.8 {d2, d3}, [r1]!                      /* [17] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q11, q15, q13                      /* [16] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q15, q12                      /* [16] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q1, q13                       /* [17] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	ldr r9, [r8, #160]                          /* [18] a = mem32[key_words + 160]  (neon.q:integer_pass+5) */
+	ldr r11, [r7, #160]                         /* [18] x = mem32[words + 160]  (neon.q:integer_pass+4) */
+	vadd.i32 q14, q14, q0                       /* [15] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	umlal r5, r4, r14, r10                      /* [14] high low += x unsigned* y  (neon.q:integer_pass+10) */
 	ldr r10, [r8, #168]                         /* [18] b = mem32[key_words + 168]  (neon.q:integer_pass+7) */
+	ldr r14, [r7, #168]                         /* [18] y = mem32[words + 168]  (neon.q:integer_pass+6) */
+	add r11, r11, r9                            /* [18] x += a  (neon.q:integer_pass+8) */
+	ldr r9, [r7, #164]                          /* [18] x = mem32[words + 164]  (neon.q:integer_pass+4) */
+	vadd.i32 q15, q15, q0                       /* [16] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d22, d23                      /* [16] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q11, q1, q2                        /* [17] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d30, d31                     /* [16] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q9, d24, d25                      /* [16] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q12, q1, q0                        /* [17] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
 	vld1.8 {d30, d31}, [r12]!                   /* [17] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q1, q1, q14                        /* [15] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d26, d27                      /* [17] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r14, r14, r10                           /* [18] y += b  (neon.q:integer_pass+9) */
+	vld1.8 {d26, d27}, [r1]!                    /* [19] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q0, q13, q0                        /* [19] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	umlal r5, r4, r11, r14                      /* [18] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r10, [r8, #164]                         /* [18] a = mem32[key_words + 164]  (neon.q:integer_pass+5) */
+	vmlal.u32 q8, d28, d29                      /* [15] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r11, [r7, #172]                         /* [18] y = mem32[words + 172]  (neon.q:integer_pass+6) */
+	ldr r14, [r8, #200]                         /* [20] b = mem32[key_words + 200]  (neon.q:integer_pass+7) */
+	add r9, r9, r10                             /* [18] x += a  (neon.q:integer_pass+8) */
+	ldr r10, [r8, #172]                         /* [18] b = mem32[key_words + 172]  (neon.q:integer_pass+7) */
+	vmlal.u32 q10, d22, d23                     /* [17] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d22, d23}, [r12]!                   /* [19] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vadd.i32 q14, q13, q15                      /* [19] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d24, d25                      /* [17] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	add r11, r11, r10                           /* [18] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q8, d24, d25                      /* [16] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d4, d5                        /* [16] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r10, [r7, #164]                         /* [18] x = mem32[words + 164]  (neon.q:integer_pass+4) */
-	vadd.i32 q2, q13, q14                       /* [17] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vmlal.u32 q3, d22, d23                      /* [17] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d24, d25}, [r1]!                    /* [21] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
 	umlal r5, r4, r9, r11                       /* [18] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	vld1.8 {d22, d23}, [r1]!                    /* [19] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q11, q14                      /* [19] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vadd.i32 q14, q13, q0                       /* [17] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vmlal.u32 q10, d2, d3                       /* [15] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r9, [r7, #172]                          /* [18] y = mem32[words + 172]  (neon.q:integer_pass+6) */
-	vmlal.u32 q8, d4, d5                        /* [17] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r8, #164]                         /* [18] a = mem32[key_words + 164]  (neon.q:integer_pass+5) */
-	ldr r14, [r8, #172]                         /* [18] b = mem32[key_words + 172]  (neon.q:integer_pass+7) */
-	add r10, r10, r11                           /* [18] x += a  (neon.q:integer_pass+8) */
-	vld1.8 {d4, d5}, [r12]!                     /* [19] ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q9, d28, d29                      /* [17] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r9, r9, r14                             /* [18] y += b  (neon.q:integer_pass+9) */
-	vld1.8 {d2, d3}, [r1]!                      /* [20] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vmlal.u32 q3, d24, d25                      /* [19] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	umlal r5, r4, r10, r9                       /* [18] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	vadd.i32 q12, q11, q0                       /* [19] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	ldr r9, [r8, #192]                          /* [21] a = mem32[key_words + 192]  (neon.q:integer_pass+5) */
-	vadd.i32 q11, q11, q15                      /* [19] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	ldr r10, [r7, #192]                         /* [21] x = mem32[words + 192]  (neon.q:integer_pass+4) */
-	vadd.i32 q13, q13, q15                      /* [17] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d24, d25                      /* [19] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r7, #200]                         /* [21] y = mem32[words + 200]  (neon.q:integer_pass+6) */
-	vadd.i32 q12, q1, q0                        /* [20] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	ldr r14, [r8, #200]                         /* [21] b = mem32[key_words + 200]  (neon.q:integer_pass+7) */
-	vld1.8 {d0, d1}, [r12]!                     /* [20] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vmlal.u32 q9, d22, d23                      /* [19] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r10, r10, r9                            /* [21] x += a  (neon.q:integer_pass+8) */
-	add r11, r11, r14                           /* [21] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q3, d24, d25                      /* [20] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r9, [r7, #196]                          /* [21] x = mem32[words + 196]  (neon.q:integer_pass+4) */
-	umlal r5, r4, r10, r11                      /* [21] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	vld1.8 {d22, d23}, [r1]!                    /* [22] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q1, q15                       /* [20] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q14, q1, q2                        /* [20] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r10, [r8, #196]                         /* [21] a = mem32[key_words + 196]  (neon.q:integer_pass+5) */
-	vmlal.u32 q10, d26, d27                     /* [17] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	ldr r11, [r7, #204]                         /* [21] y = mem32[words + 204]  (neon.q:integer_pass+6) */
-	vadd.i32 q1, q1, q0                         /* [20] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	ldr r14, [r8, #204]                         /* [21] b = mem32[key_words + 204]  (neon.q:integer_pass+7) */
-	add r9, r9, r10                             /* [21] x += a  (neon.q:integer_pass+8) */
-	vadd.i32 q13, q11, q2                       /* [22] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r10, [r7, #224]                         /* [23] x = mem32[words + 224]  (neon.q:integer_pass+4) */
-	vmlal.u32 q8, d24, d25                      /* [20] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d28, d29                      /* [20] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vld1.8 {d24, d25}, [r1]!                    /* [24] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	add r11, r11, r14                           /* [21] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q10, d2, d3                       /* [20] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q14, q11, q15                      /* [22] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q11, q11, q0                       /* [22] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vld1.8 {d2, d3}, [r12]!                     /* [22] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	umlal r5, r4, r9, r11                       /* [21] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r9, [r8, #224]                          /* [23] a = mem32[key_words + 224]  (neon.q:integer_pass+5) */
-	vadd.i32 q2, q12, q2                        /* [24] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	ldr r11, [r8, #232]                         /* [23] b = mem32[key_words + 232]  (neon.q:integer_pass+7) */
-	ldr r14, [r7, #232]                         /* [23] y = mem32[words + 232]  (neon.q:integer_pass+6) */
-	vmlal.u32 q3, d28, d29                      /* [22] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q8, d26, d27                      /* [22] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q3, d4, d5                        /* [24] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r14, r14, r11                           /* [23] y += b  (neon.q:integer_pass+9) */
-	add r10, r10, r9                            /* [23] x += a  (neon.q:integer_pass+8) */
+	ldr r9, [r7, #192]                          /* [20] x = mem32[words + 192]  (neon.q:integer_pass+4) */
+	vmlal.u32 q9, d0, d1                        /* [19] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r10, [r7, #200]                         /* [20] y = mem32[words + 200]  (neon.q:integer_pass+6) */
+	vadd.i32 q13, q13, q2                       /* [19] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	ldr r11, [r8, #192]                         /* [20] a = mem32[key_words + 192]  (neon.q:integer_pass+5) */
+	vadd.i32 q2, q12, q2                        /* [21] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vld1.8 {d0, d1}, [r12]!                     /* [21] ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vmlal.u32 q10, d28, d29                     /* [19] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q3, d26, d27                      /* [19] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r10, r10, r14                           /* [20] y += b  (neon.q:integer_pass+9) */
+	ldr r14, [r7, #196]                         /* [20] x = mem32[words + 196]  (neon.q:integer_pass+4) */
+	vld1.8 {d26, d27}, [r1]!                    /* [22] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q14, q12, q15                      /* [21] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d4, d5                        /* [21] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r9, r9, r11                             /* [20] x += a  (neon.q:integer_pass+8) */
+	vadd.i32 q1, q1, q15                        /* [17] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	ldr r11, [r8, #196]                         /* [20] a = mem32[key_words + 196]  (neon.q:integer_pass+5) */
+	umlal r5, r4, r9, r10                       /* [20] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #204]                          /* [20] y = mem32[words + 204]  (neon.q:integer_pass+6) */
+	ldr r10, [r8, #204]                         /* [20] b = mem32[key_words + 204]  (neon.q:integer_pass+7) */
+	vmlal.u32 q3, d28, d29                      /* [21] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q2, q12, q11                       /* [21] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	add r14, r14, r11                           /* [20] x += a  (neon.q:integer_pass+8) */
+	ldr r11, [r8, #224]                         /* [23] a = mem32[key_words + 224]  (neon.q:integer_pass+5) */
+	vmlal.u32 q8, d2, d3                        /* [17] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vld1.8 {d28, d29}, [r1]!                    /* [24] block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
+	vadd.i32 q1, q13, q11                       /* [22] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vmlal.u32 q10, d4, d5                       /* [21] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r9, r9, r10                             /* [20] y += b  (neon.q:integer_pass+9) */
+	vadd.i32 q2, q12, q0                        /* [21] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vld1.8 {d24, d25}, [r12]!                   /* [22] ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	umlal r5, r4, r14, r9                       /* [20] high low += x unsigned* y  (neon.q:integer_pass+10) */
+	ldr r9, [r7, #224]                          /* [23] x = mem32[words + 224]  (neon.q:integer_pass+4) */
+	vmlal.u32 q3, d2, d3                        /* [22] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d4, d5                        /* [21] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r10, [r8, #236]                         /* [23] b = mem32[key_words + 236]  (neon.q:integer_pass+7) */
+	ldr r14, [r8, #232]                         /* [23] b = mem32[key_words + 232]  (neon.q:integer_pass+7) */
+	vadd.i32 q1, q13, q15                       /* [22] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	add r9, r9, r11                             /* [23] x += a  (neon.q:integer_pass+8) */
+	ldr r11, [r7, #232]                         /* [23] y = mem32[words + 232]  (neon.q:integer_pass+6) */
+	vadd.i32 q11, q14, q11                      /* [24] 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vadd.i32 q15, q14, q12                      /* [24] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d2, d3                        /* [22] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	ldr r8, [r8, #228]                          /* [23] a = mem32[key_words + 228]  (neon.q:integer_pass+5) */
+	vld1.8 {d4, d5}, [r12]!                     /* [24] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
+	vadd.i32 q1, q14, q2                        /* [24] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	add r11, r11, r14                           /* [23] y += b  (neon.q:integer_pass+9) */
+	vadd.i32 q13, q13, q0                       /* [22] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q14, q0                       /* [24] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	umlal r5, r4, r9, r11                       /* [23] high low += x unsigned* y  (neon.q:integer_pass+10) */
 	ldr r9, [r7, #228]                          /* [23] x = mem32[words + 228]  (neon.q:integer_pass+4) */
 	ldr r7, [r7, #236]                          /* [23] y = mem32[words + 236]  (neon.q:integer_pass+6) */
-	vadd.i32 q2, q12, q0                        /* [24] 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	umlal r5, r4, r10, r14                      /* [23] high low += x unsigned* y  (neon.q:integer_pass+10) */
-	ldr r10, [r8, #228]                         /* [23] a = mem32[key_words + 228]  (neon.q:integer_pass+5) */
-	ldr r8, [r8, #236]                          /* [23] b = mem32[key_words + 236]  (neon.q:integer_pass+7) */
-	vadd.i32 q13, q12, q1                       /* [24] 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	add r9, r9, r10                             /* [23] x += a  (neon.q:integer_pass+8) */
-	vmlal.u32 q9, d22, d23                      /* [22] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	add r7, r7, r8                              /* [23] y += b  (neon.q:integer_pass+9) */
-	vmlal.u32 q8, d4, d5                        /* [24] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vld1.8 {d4, d5}, [r12]!                     /* [24] ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q11, q12, q2                       /* [24] 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vmlal.u32 q9, d26, d27                      /* [24] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q10, d22, d23                     /* [24] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q9, d22, d23                      /* [24] 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r9, r9, r8                              /* [23] x += a  (neon.q:integer_pass+8) */
+	vmlal.u32 q8, d2, d3                        /* [24] 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	add r7, r7, r10                             /* [23] y += b  (neon.q:integer_pass+9) */
+	vmlal.u32 q3, d28, d29                      /* [24] 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d26, d27                     /* [22] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d30, d31                     /* [24] 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	umlal r5, r4, r9, r7                        /* [23] high low += x unsigned* y  (neon.q:integer_pass+10) */
 
 	subs r6, r6, #1                             /* =? turns -= 1  (neon.q:qk_nh_chunks_neon+25) */
 	bne .Lnext_turn                             /* goto next_turn if !=  (neon.q:qk_nh_chunks_neon+26) */
 	vmov d0, r5, r4                             /* integer_sum = low, high  (neon.q:qk_nh_chunks_neon+28) */
-	vadd.i64 d20, d20, d0                       /* 1x sum[3].lo += integer_sum  (neon.q:qk_nh_chunks_neon+29) */
+	vadd.i64 d16, d16, d0                       /* 1x sum[3].lo += integer_sum  (neon.q:qk_nh_chunks_neon+29) */
 
 /* Add the lanes and store the sums */
-	vadd.i64 d0, d6, d7                         /* 1x both.lo = sum[0].lo + sum[0].hi  (neon.q:store_sums+5) */
-	vadd.i64 d1, d16, d17                       /* 1x both.hi = sum[1].lo + sum[1].hi  (neon.q:store_sums+6) */
+	vadd.i64 d0, d18, d19                       /* 1x both.lo = sum[0].lo + sum[0].hi  (neon.q:store_sums+5) */
+	vadd.i64 d1, d6, d7                         /* 1x both.hi = sum[1].lo + sum[1].hi  (neon.q:store_sums+6) */
 	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+7) */
-	vadd.i64 d0, d18, d19                       /* 1x both.lo = sum[2].lo + sum[2].hi  (neon.q:store_sums+5) */
-	vadd.i64 d1, d20, d21                       /* 1x both.hi = sum[3].lo + sum[3].hi  (neon.q:store_sums+6) */
+	vadd.i64 d0, d20, d21                       /* 1x both.lo = sum[2].lo + sum[2].hi  (neon.q:store_sums+5) */
+	vadd.i64 d1, d16, d17                       /* 1x both.hi = sum[3].lo + sum[3].hi  (neon.q:store_sums+6) */
 	vst1.8 {d0, d1}, [r0]!                      /* mem128[sums] = both; sums += 16  (neon.q:store_sums+7) */
 
 	subs r2, r2, #1                             /* =? chunks -= 1  (neon.q:qk_nh_chunks_neon+31) */
@@ -407,14 +407,14 @@ qk_nh_blocks_neon:
 /* Block 0 in NEON */
 .Lnext_four:
 	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
 	vld1.8 {d28, d29}, [r3]!                    /* ring[3] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q15, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vadd.i32 q0, q11, q0                        /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d24, d25                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d30, d31                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vmlal.u32 q3, d0, d1                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 
 	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
@@ -422,14 +422,14 @@ qk_nh_blocks_neon:
 
 /* Block 1 in NEON */
 	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q1, q11, q1                        /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vadd.i32 q13, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
 	vld1.8 {d0, d1}, [r3]!                      /* ring[0] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q15, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q1, q11, q1                        /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d24, d25                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d30, d31                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vmlal.u32 q3, d2, d3                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 
 	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
@@ -437,14 +437,14 @@ qk_nh_blocks_neon:
 
 /* Block 2 in NEON */
 	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
-	vadd.i32 q12, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vadd.i32 q2, q11, q2                        /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
-	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q12, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
 	vld1.8 {d2, d3}, [r3]!                      /* ring[1] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q11, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vmlal.u32 q8, d24, d25                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q9, d26, d27                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q10, d22, d23                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vadd.i32 q15, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
+	vadd.i32 q2, q11, q2                        /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vmlal.u32 q9, d24, d25                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d30, d31                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vmlal.u32 q3, d4, d5                        /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 
 	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
@@ -453,14 +453,14 @@ qk_nh_blocks_neon:
 /* Block 3 in NEON */
 	vld1.8 {d22, d23}, [r1]!                    /* block = mem128[m]; m += 16  (neon.q:vector_passes+3) */
 	vadd.i32 q12, q11, q1                       /* 4x x = block + ring[1]  (neon.q:vector_passes+7) */
-	vadd.i32 q13, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vadd.i32 q13, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
 	vld1.8 {d4, d5}, [r3]!                      /* ring[2] = mem128[k]; k += 16  (neon.q:vector_passes+4) */
-	vadd.i32 q15, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q14, q11, q2                       /* 4x x = block + ring[2]  (neon.q:vector_passes+7) */
+	vadd.i32 q11, q11, q0                       /* 4x x = block + ring[0]  (neon.q:vector_passes+7) */
+	vmlal.u32 q3, d26, d27                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 	vmlal.u32 q9, d24, d25                      /* 2x sum[2] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vadd.i32 q11, q11, q14                      /* 4x x = block + ring[3]  (neon.q:vector_passes+7) */
-	vmlal.u32 q10, d30, d31                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q8, d26, d27                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
-	vmlal.u32 q3, d22, d23                      /* 2x sum[0] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q8, d22, d23                      /* 2x sum[1] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
+	vmlal.u32 q10, d28, d29                     /* 2x sum[3] += x.lo unsigned* x.hi  (neon.q:vector_passes+8) */
 
 	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_nh_blocks_neon+10) */
 	bne .Lnext_four                             /* goto next_four if !=  (neon.q:qk_nh_blocks_neon+15) */

@@ -571,58 +571,58 @@ qk_sha512_blocks_neon:
 	bne .Lagain_2                               /* goto again_2 if !=  (neon.q:rounds+14) */
 
 /* Add to the state */
-	vldr d0, [r0, #0]                           /* before = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d1, d1, d0                         /* 1x upper[0].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d1, [r0, #0]                           /* mem64[state + 0] = upper[0].hi  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #8]                           /* before = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d3, d3, d0                         /* 1x upper[1].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d3, [r0, #8]                           /* mem64[state + 8] = upper[1].hi  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #16]                          /* before = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d5, d5, d0                         /* 1x upper[2].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d5, [r0, #16]                          /* mem64[state + 16] = upper[2].hi  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #24]                          /* before = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d7, d7, d0                         /* 1x upper[3].hi += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d7, [r0, #24]                          /* mem64[state + 24] = upper[3].hi  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #32]                          /* before = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d16, d16, d0                       /* 1x lower[0].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d16, [r0, #32]                         /* mem64[state + 32] = lower[0].lo  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #40]                          /* before = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d18, d18, d0                       /* 1x lower[1].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d18, [r0, #40]                         /* mem64[state + 40] = lower[1].lo  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #48]                          /* before = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d20, d20, d0                       /* 1x lower[2].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d20, [r0, #48]                         /* mem64[state + 48] = lower[2].lo  (neon.q:qk_sha512_blocks_neon+24) */
-	vldr d0, [r0, #56]                          /* before = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+22) */
-	vadd.i64 d22, d22, d0                       /* 1x lower[3].lo += before  (neon.q:qk_sha512_blocks_neon+23) */
-	vstr d22, [r0, #56]                         /* mem64[state + 56] = lower[3].lo  (neon.q:qk_sha512_blocks_neon+24) */
-	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_sha512_blocks_neon+26) */
-	bne .Lnext_block                            /* goto next_block if !=  (neon.q:qk_sha512_blocks_neon+27) */
+	vldr d0, [r0, #0]                           /* before[0] = mem64[state + 0]  (neon.q:qk_sha512_blocks_neon+22) */
+	vldr d2, [r0, #8]                           /* before[1] = mem64[state + 8]  (neon.q:qk_sha512_blocks_neon+22) */
+	vldr d4, [r0, #16]                          /* before[2] = mem64[state + 16]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d1, d1, d0                         /* 1x upper[0].hi += before[0]  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #24]                          /* before[3] = mem64[state + 24]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d3, d3, d2                         /* 1x upper[1].hi += before[1]  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d2, [r0, #32]                          /* before[4] = mem64[state + 32]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d5, d5, d4                         /* 1x upper[2].hi += before[2]  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d4, [r0, #40]                          /* before[5] = mem64[state + 40]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d7, d7, d0                         /* 1x upper[3].hi += before[3]  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d0, [r0, #48]                          /* before[6] = mem64[state + 48]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d16, d16, d2                       /* 1x lower[0].lo += before[4]  (neon.q:qk_sha512_blocks_neon+24) */
+	vldr d2, [r0, #56]                          /* before[7] = mem64[state + 56]  (neon.q:qk_sha512_blocks_neon+22) */
+	vadd.i64 d18, d18, d4                       /* 1x lower[1].lo += before[5]  (neon.q:qk_sha512_blocks_neon+24) */
+	vadd.i64 d20, d20, d0                       /* 1x lower[2].lo += before[6]  (neon.q:qk_sha512_blocks_neon+29) */
+	vstr d1, [r0, #0]                           /* mem64[state + 0] = upper[0].hi  (neon.q:qk_sha512_blocks_neon+31) */
+	vadd.i64 d22, d22, d2                       /* 1x lower[3].lo += before[7]  (neon.q:qk_sha512_blocks_neon+29) */
+	vstr d3, [r0, #8]                           /* mem64[state + 8] = upper[1].hi  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d5, [r0, #16]                          /* mem64[state + 16] = upper[2].hi  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d7, [r0, #24]                          /* mem64[state + 24] = upper[3].hi  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d16, [r0, #32]                         /* mem64[state + 32] = lower[0].lo  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d18, [r0, #40]                         /* mem64[state + 40] = lower[1].lo  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d20, [r0, #48]                         /* mem64[state + 48] = lower[2].lo  (neon.q:qk_sha512_blocks_neon+31) */
+	vstr d22, [r0, #56]                         /* mem64[state + 56] = lower[3].lo  (neon.q:qk_sha512_blocks_neon+31) */
+	subs r2, r2, #1                             /* =? blocks -= 1  (neon.q:qk_sha512_blocks_neon+33) */
+	bne .Lnext_block                            /* goto next_block if !=  (neon.q:qk_sha512_blocks_neon+34) */
 .Ldone:
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q8, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q12, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	mov r12, sp                                 /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	mov r1, #5                                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	mov r12, sp                                 /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	mov r1, #5                                  /* return  (neon.q:qk_sha512_blocks_neon+36) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	subs r1, r1, #1                             /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	bne 1b                                      /* return  (neon.q:qk_sha512_blocks_neon+29) */
-	ldr sp, [sp, #640]                          /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	subs r1, r1, #1                             /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	bne 1b                                      /* return  (neon.q:qk_sha512_blocks_neon+36) */
+	ldr sp, [sp, #640]                          /* return  (neon.q:qk_sha512_blocks_neon+36) */
 	.cfi_def_cfa sp, 80
-	vpop {d8-d15}                               /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_sha512_blocks_neon+36) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore 264
 	.cfi_restore 265
@@ -632,13 +632,13 @@ qk_sha512_blocks_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7}                        /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	pop {r4, r5, r6, r7}                        /* return  (neon.q:qk_sha512_blocks_neon+36) */
 	.cfi_def_cfa_offset 0
 	.cfi_restore r4
 	.cfi_restore r5
 	.cfi_restore r6
 	.cfi_restore r7
-	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+29) */
+	bx lr                                       /* return  (neon.q:qk_sha512_blocks_neon+36) */
 	.cfi_restore_state
 	.cfi_endproc
 	.fnend

@@ -54,6 +54,9 @@ void qk_secretbox_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t
 /* SHA-512's compression function on each of `blocks` blocks of 128 bytes, which may be none. */
 void qk_sha512_blocks_ref(uint64_t state[8], const uint8_t *m, size_t blocks);
 
+/* Keccak-f[1600]. Lane (x, y) is at index x + 5 y. */
+void qk_keccak_permute_ref(uint64_t lanes[25]);
+
 /* The curve kernels read all their inputs before they write, so the output may lie anywhere.
  * X25519 as RFC 7748 has it: the scalar is clamped, and bit 255 of u is ignored. */
 void qk_x25519_scalarmult_ref(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);

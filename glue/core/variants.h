@@ -108,7 +108,10 @@
 #define VARIANTS_qk_ghash_absorb(V, f, a) VARIANTS_qk_ghash_expand(V, f, a)
 #define VARIANTS_qk_ghash_whole(V, f, a) VARIANTS_qk_ghash_expand(V, f, a)
 
-/* NH. */
+/* NH and Keccak, for STHash. */
+
+#define VARIANTS_qk_keccak_permute(V, f, a) \
+    V(f, a, ARM, neon, QK_NEON, 1, ALWAYS)
 
 #define VARIANTS_qk_nh_chunks(V, f, a) \
     V(f, a, ARM, neon, QK_NEON, 1, ALWAYS) \
@@ -191,6 +194,6 @@
     X(qk_ghash_expand) X(qk_ghash_absorb) X(qk_ghash_whole) X(qk_nh_chunks) X(qk_nh_blocks) X(qk_sha256_blocks) \
     X(qk_sha256_compress) X(qk_sha256_abreast) X(qk_sha256_hash32) X(qk_sha256_hash64) X(qk_sha256_chains) \
     X(qk_sha512_blocks) X(qk_x25519_scalarmult) X(qk_ed25519_base) X(qk_ed25519_montgomery) X(qk_ed25519_combine) \
-    X(qk_x25519_eight) X(qk_ed25519_vanishes)
+    X(qk_x25519_eight) X(qk_ed25519_vanishes) X(qk_keccak_permute)
 
 #endif

@@ -23,32 +23,29 @@ static void order_longest_first(uint8_t order[CHAINS], const uint8_t lengths[CHA
  * nearly the same step. The lengths decide branches. */
 static void run_chains(chain_work *work, size_t lanes, const uint8_t lengths[CHAINS])
 {
-    uint8_t order[CHAINS], chain_in[MOST_CHAIN_LANES], steps_left[MOST_CHAIN_LANES] = {0};
-    size_t started = 0;
+    uint8_t order[CHAINS], chain_in[MOST_CHAIN_LANES];
+    uint32_t due[MOST_CHAIN_LANES], now = 0; /* the step at which a lane's chain ends, times 256, plus the lane */
     order_longest_first(order, lengths);
-    for (;;) {
-        unsigned steps = LAST_STEP + 1;
-        for (size_t lane = 0; lane < lanes; lane++) {
-            if (steps_left[lane] == 0 && started < CHAINS && lengths[order[started]] > 0) {
-                chain_in[lane] = order[started++];
-                steps_left[lane] = lengths[chain_in[lane]];
-                start_chain(work, lane, chain_in[lane]);
-            }
-            if (steps_left[lane] > 0 && steps_left[lane] < steps)
-                steps = steps_left[lane];
-        }
-        if (steps > LAST_STEP)
-            break;
-        advance_lanes(work, lanes, steps);
-        for (size_t lane = 0; lane < lanes; lane++) {
-            if (steps_left[lane] == steps)
-                end_chain(work, lane, chain_in[lane]);
-            if (steps_left[lane] > 0)
-                steps_left[lane] = (uint8_t)(steps_left[lane] - steps);
-        }
+    for (size_t lane = 0; lane < lanes; lane++) {
+        chain_in[lane] = order[lane];
+        due[lane] = 256U * lengths[order[lane]] + (uint32_t)lane;
+        start_chain(work, lane, order[lane]);
     }
-    for (; started < CHAINS; started++) { /* these have no step to go */
-        start_chain(work, 0, order[started]);
-        end_chain(work, 0, order[started]);
+    for (size_t next = lanes; next < lanes + CHAINS; next++) {
+        uint32_t first = UINT32_MAX;
+        for (size_t lane = 0; lane < lanes; lane++)
+            first = due[lane] < first ? due[lane] : first;
+        if (first / 256 > now)
+            advance_lanes(work, lanes, first / 256 - now);
+        now = first / 256;
+
+        size_t lane = first % 256;
+        end_chain(work, lane, chain_in[lane]);
+        due[lane] = UINT32_MAX;
+        if (next < CHAINS) {
+            chain_in[lane] = order[next];
+            due[lane] = first + 256U * lengths[order[next]];
+            start_chain(work, lane, order[next]);
+        }
     }
 }

@@ -1,6 +1,13 @@
 #include "cshake.h"
 
+#include "glue/core/kernels.h"
+
 enum { RATE = 168 };
+
+static void permute(qk_sponge *sponge)
+{
+    KERNEL(qk_keccak_permute, sponge->lanes);
+}
 
 void qk_sponge_absorb(qk_sponge *sponge, const uint8_t *m, size_t len)
 {
@@ -11,7 +18,7 @@ void qk_sponge_absorb(qk_sponge *sponge, const uint8_t *m, size_t len)
         len -= step;
         sponge->at += step;
         if (sponge->at == RATE) {
-            qk_keccak_permute(sponge->lanes);
+            permute(sponge);
             sponge->at = 0;
         }
     }
@@ -21,7 +28,7 @@ void qk_sponge_squeeze(qk_sponge *sponge, uint8_t *out, size_t len)
 {
     while (len > 0) {
         if (sponge->at == RATE) {
-            qk_keccak_permute(sponge->lanes);
+            permute(sponge);
             sponge->at = 0;
         }
         size_t at = sponge->at, step = at % 8 == 0 && len >= 8 ? 8 : 1;
@@ -58,7 +65,7 @@ static void absorb_string(qk_sponge *sponge, const uint8_t *string, size_t len)
 static void fill_block_with_zeros(qk_sponge *sponge)
 {
     if (sponge->at > 0)
-        qk_keccak_permute(sponge->lanes);
+        permute(sponge);
     sponge->at = 0;
 }
 

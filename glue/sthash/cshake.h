@@ -14,8 +14,6 @@ typedef struct {
 enum { SHAKE_SUFFIX = 0x1f, CSHAKE_SUFFIX = 0x04 };
 
 #pragma GCC visibility push(hidden)
-void qk_keccak_permute(uint64_t lanes[25]);
-
 /* Both starts end at the boundary of a block, so the lanes are all that one needs to keep. */
 void qk_cshake_start(qk_sponge *sponge, const uint8_t *name, size_t namelen, const uint8_t *custom, size_t customlen);
 void qk_kmac_start(qk_sponge *sponge, const uint8_t *key, size_t keylen, const uint8_t *custom, size_t customlen);

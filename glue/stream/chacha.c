@@ -49,7 +49,7 @@ int qk_xchacha20_xor(uint8_t *out, const uint8_t *in, size_t len,
 {
     uint8_t subkey[32];
     KERNEL(qk_chacha_subkey, subkey, nonce, key);
-    int result = qk_chacha20_xor(out, in, len, nonce + 16, counter, subkey);
+    int result = chacha_xor(out, in, len, nonce + 16, counter, subkey, 20);
     wipe(subkey, sizeof subkey);
     return result;
 }

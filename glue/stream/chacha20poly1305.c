@@ -96,13 +96,14 @@ INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8
     packet(head, c, headlen, nonce, key, mac_key);
     KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, mac_key);
     wipe(mac_key, sizeof mac_key);
-    int result = check_tag(right, tag);
-    if (result == 0 && len > HEAD_BYTES)
+    if (RARELY(check_tag(right, tag) != 0)) {
+        wipe(head, headlen);
+        return -1;
+    }
+    if (len > HEAD_BYTES)
         cipher(m + HEAD_BYTES, c + HEAD_BYTES, len - HEAD_BYTES, HEAD_BLOCKS, nonce, key);
-    if (result == 0 && len > 0)
-        memcpy(m, head, headlen); /* last, since it may overwrite the key */
-    wipe(head, headlen);
-    return result;
+    hand_over(m, head, headlen); /* last, since it may overwrite the key */
+    return 0;
 }
 
 OWN_FRAME int check_only(const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,

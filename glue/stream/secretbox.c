@@ -53,15 +53,16 @@ INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8
     KERNEL(qk_salsa_packet, head, c, headlen, subkey, position, mac_key);
     KERNEL(qk_poly1305_mac, right, c, len, mac_key);
     wipe(mac_key, sizeof mac_key);
-    int result = check_tag(right, tag);
-    if (result == 0 && len > 0)
-        memcpy(m, head, headlen);
-    if (result == 0 && len > HEAD_BYTES) {
+    if (RARELY(check_tag(right, tag) != 0)) {
+        wipe(head, headlen);
+        return -1;
+    }
+    hand_over(m, head, headlen);
+    if (len > HEAD_BYTES) {
         set_position(position, HEAD_BLOCKS, nonce);
         KERNEL(qk_salsa_xor, m + HEAD_BYTES, c + HEAD_BYTES, len - HEAD_BYTES, subkey, position, 20);
     }
-    wipe(head, headlen);
-    return result;
+    return 0;
 }
 
 OWN_FRAME int check_only(const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[24],

@@ -9,6 +9,8 @@
 # Layout. Pass j adds key block i + j to message block i. Four key blocks stay in a ring of registers, and each message
 # block brings in one more.
 #
+# Schedule. Many orders meet the bound. The kept one is also among the best if a load holds up the instructions behind it.
+#
 # Bound. Of the 64 block passes in a turn, NEON has 56 at 3 cycles each: 168 cycles for 256 bytes, 0.66 a byte.
 
 target arm

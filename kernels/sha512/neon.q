@@ -162,10 +162,17 @@ next_block:
   step "Rounds 64 to 79"
   rounds(16, 0)
   step "Add to the state"
+  reg64 before[8]                       # all loads come first: one that follows a store to the same 16 bytes is slow
+  for i in range(8)
+    before[i] = mem64[state + {8 * i}]
+    if i >= 2
+      1x working[i - 2] += before[i - 2]
+    end
+  end
   for i, word in enumerate(working)
-    reg64 before
-    before = mem64[state + {8 * i}]
-    1x word += before
+    if i < 2
+      1x working[i + 6] += before[i + 6]
+    end
     mem64[state + {8 * i}] = word
   end
   =? blocks -= 1

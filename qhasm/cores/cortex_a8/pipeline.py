@@ -106,7 +106,7 @@ class Pipeline:
                 room = cycle = arm_cycle + 1
             else:
                 room = cycle = arm_cycle
-                if cycles > 1 and not pipe:
+                if cycles > 1 and (not pipe or (hold and memory)):
                     cycle, reason = cycle + 1, "needs the first slot"
                 elif timing.branch and arm_partner.branch:
                     cycle, reason = cycle + 1, "second branch"

@@ -1,7 +1,7 @@
 /* Keccak-f[1600] of FIPS 202. Lane (x, y) is at index x + 5 y. The loops inside a round are there to be unrolled, which
  * turns every index and every rotation into a constant. */
-#include "cshake.h"
-#include "glue/core/guard.h"
+#include "bytes.h"
+#include "ref.h"
 
 #define UNROLLED _Pragma("GCC unroll 5")
 
@@ -17,7 +17,7 @@ static const uint64_t iota[24] = {
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
 };
 
-INLINE uint64_t rotate64(uint64_t x, unsigned left)
+static inline uint64_t rotate64(uint64_t x, unsigned left)
 {
     return x << left | x >> (-left & 63);
 }
@@ -46,7 +46,7 @@ OWN_FRAME void one_round(uint64_t *out, const uint64_t *in, uint64_t constant)
     out[0] ^= constant;
 }
 
-void qk_keccak_permute(uint64_t lanes[25])
+void qk_keccak_permute_ref(uint64_t lanes[25])
 {
     uint64_t other[25];
     for (size_t i = 0; i < 24; i += 2) {
