@@ -1,7 +1,6 @@
 """`--forms`: looking up how an instruction is spelt, and the manual's table of forms."""
 
 import re
-from collections import Counter
 
 from qhasm.ir.form import Form
 from qhasm.mistakes import Mistake
@@ -60,7 +59,7 @@ def look_up_forms(word: str, targets: list[str]) -> str:
 
 
 def manual_page() -> str:
-    """One example for each mnemonic of each description, with the count of its forms."""
+    """One example for each mnemonic of each description."""
     lines = [
         "# Table of forms",
         "",
@@ -70,16 +69,14 @@ def manual_page() -> str:
     ]
     for target in TARGETS:
         files: dict[str, dict[str, Form]] = {}
-        counts: Counter[tuple[str, str]] = Counter()
-        for form in machine_of(TARGETS[target].isa).forms:
+        for form in machine_of(TARGETS[target].isa.fullest).forms:
             file, mnemonic = form.origin.line.file.name, _mnemonics(form)[0].partition(".")[0]
-            counts[file, mnemonic] += 1
             known = files.setdefault(file, {}).setdefault(mnemonic, form)
             files[file][mnemonic] = min(known, form, key=lambda each: len(each.pattern))
         for file, examples in files.items():
-            lines += ["", f"## {file}", "", "| Instruction | Statement | Types | Forms |", "|---|---|---|---|"]
-            for mnemonic, form in sorted(examples.items()):
-                cells = [f"`{_instruction(form)}`", f"`{_statement(form)}`", _types(form), str(counts[file, mnemonic])]
+            lines += ["", f"## {file}", "", "| Instruction | Statement |", "|---|---|"]
+            for _, form in sorted(examples.items()):
+                cells = [f"`{_instruction(form)}`", f"`{_statement(form)}`"]
                 lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 

@@ -58,8 +58,8 @@ def test_the_kit_tests_and_times_a_users_kernels(tmp_path, extra):
 
     assert "is for amd64" in fail(*make, "EXTRA=amd64/nh_avx2.s")
     assert "no file" in fail(*make, "EXTRA=lost.s")
-    text = fail(ROOT / "tools/benchmark", "time", f"--build={tmp_path}/build", *(f"--extra={it}" for it in extra.split()),
-                "--kernels=my_*", PEERS="", CFLAGS="-O1")  # fmt: skip
+    options = [f"--build={tmp_path}/build", "--kernels=my_*", *(f"--extra={it}" for it in extra.split())]
+    text = fail(ROOT / "tools/benchmark", "time", *options, PEERS="", CFLAGS="-O1")
     assert re.search(r"my_right_neon +arm +len 1536 +tested +a8, modelled +\d+", text) and "WRONG" in text
 
 

@@ -1,6 +1,7 @@
 """python3 -m qhasm: its status, its streams and what it leaves on the disk."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from random_programs import RandomProgram
 from sources import function
+from support import succeed
 
 ROOT = Path(__file__).resolve().parents[2]
 GOOD, BAD, LEAKY = (function(body) for body in ("n += 1", "n += missing", "n = mem32[p] / n = mem32[n]"))
@@ -92,3 +94,9 @@ def test_the_same_input_gives_the_same_bytes(qhasm, tmp_path):
     first = qhasm(source, "--target", "arm", "in.q", hash_seed="1")
     second = qhasm(source, "--target", "arm", str(tmp_path / "in.q"), hash_seed="2")
     assert first.stdout == second.stdout != ""
+
+
+def test_the_man_page_has_every_option():
+    page = (ROOT / "docs/qhasm.1").read_text().replace("\\-", "-")
+    options = set(re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", succeed(sys.executable, "-m", "qhasm", "--help")))
+    assert len(options) > 10 and [option for option in options if option not in page] == []
