@@ -29,6 +29,7 @@ static int is_forbidden(const uint8_t point[32])
     return carry != 0;
 }
 
+#if HAS_KERNEL(qk_ed25519_vanishes)
 /* With c = d k modulo 8 L, which is the number of points, this is d times the equation S B = k A + R. An odd d below L
  * is prime to that number, so the one holds just when the other does. Gives 0, -1, or 1 if no short pair is found. */
 INLINE int verify_by_halves(const uint8_t sig[64], const uint8_t k[32], const uint8_t pub[32])
@@ -44,6 +45,7 @@ INLINE int verify_by_halves(const uint8_t sig[64], const uint8_t k[32], const ui
     qk_scalar_multiply_add(ds, d, sig + 32, zero);
     return KERNEL(qk_ed25519_vanishes, ds, c, d, a, sig);
 }
+#endif
 
 /* S B - k A must encode to the very bytes of R. Since R's y is below p and its x is not 0, no other bytes stand for
  * the same point. */
@@ -54,9 +56,11 @@ int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const
     if (!qk_scalar_is_reduced(s) || is_forbidden(r) || is_forbidden(pub))
         return -1;
     challenge(k, r, pub, m, len);
+#if HAS_KERNEL(qk_ed25519_vanishes)
     int result = RANK(qk_ed25519_vanishes) != 0 ? verify_by_halves(sig, k, pub) : 1;
     if (result != 1)
         return result;
+#endif
     if (KERNEL(qk_ed25519_combine, right, s, k, pub) != 0)
         return -1;
     return verdict(difference(right, r, 32));

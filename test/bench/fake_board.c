@@ -98,7 +98,7 @@ int main(int argc, char **argv)
     struct runner runners[] = {{.implementation = &one, .call = dear},
                                {.implementation = &two, .call = dear},
                                {.implementation = &two, .call = cheap}};
-    struct race race = {NULL, 500, 0, runners, COUNT(runners)};
+    struct race race = {NULL, 500, 0, runners, COUNT(runners), NULL};
     struct counter counter;
 
     traits = argv + (argc > 0);

@@ -30,6 +30,7 @@ def test_every_route_of_a_peer_names_a_primitive(program):
 
 def test_a_wrong_implementation_is_not_timed_and_peers_are_optional(program, link):
     objects = [path for path in (program.parent / "bench").glob("*/*.o") if path.stem != "model_driver"]
+    objects.append(program.parent / "bench/kernels.o")
     wraps = "-Wl,--wrap=qk_poly1305,--wrap=qk_salsa208_xor,--wrap=qk_secretbox_open"
     library = program.parent / "libqkern.a"
     varying = ["tools/bench/program/implementation.c", "tools/bench/program/built_in.c", f"-I{program.parent}/bench"]

@@ -14,12 +14,17 @@ static void put_port(uint16_t port, uint8_t byte)
     __asm__ __volatile__("outb %0, %1" : : "a"(byte), "d"(port));
 }
 
+static uint8_t get_port(uint16_t port)
+{
+    uint8_t byte;
+    __asm__ __volatile__("inb %1, %0" : "=a"(byte) : "d"(port));
+    return byte;
+}
+
 static void wait_for_disk(void)
 {
-    uint8_t status;
-    do
-        __asm__ __volatile__("inb %1, %0" : "=a"(status) : "d"((uint16_t)COMMAND));
-    while (status & BUSY);
+    while (get_port(COMMAND) & BUSY)
+        continue;
 }
 
 static void command(uint8_t code, uint64_t sector, uint8_t count)

@@ -21,7 +21,7 @@ def test_a_program_that_only_verifies_keeps_nothing_for_signing(tmp_path, name):
         succeed(target.tool("gcc"), f"-I{ROOT}/include", *options, "main.c", target.built("libqkern.a"), cwd=tmp_path)
         return succeed(target.tool("nm"), "a.out", cwd=tmp_path)
 
-    signing = r"qk_ed25519_(base|montgomery|sign|keypair)|multiply_base"
+    signing = r"qk_ed25519_(base|montgomery|sign|keypair)|(edwards|montgomery)_multiple"
     assert re.search(signing, kept()) and not re.search(signing, kept("-Wl,--gc-sections"))
 
 

@@ -14,15 +14,17 @@
 static struct {
     const char *name;
     void (*run)(void);
-} tests[100];
+} tests[200];
 static size_t test_count;
 static jmp_buf test_end;
 static char subject[100], reason[400];
 
 void enter_test(const char *name, void (*test)(void))
 {
-    if (test_count == COUNT(tests))
-        abort();
+    if (test_count == COUNT(tests)) {
+        fputs("main.c has no room for more tests\n", stderr);
+        exit(1);
+    }
     tests[test_count].name = name;
     tests[test_count++].run = test;
 }

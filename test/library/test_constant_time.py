@@ -81,5 +81,6 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, target):
 
     copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
     assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))
-    copy.plant("glue/stream/secretbox.c", "wipe(subkey, sizeof subkey);", "memset(subkey, 0, sizeof subkey);")
+    wiping = "wipe(subkey, sizeof subkey);\n    return 0;"
+    copy.plant("glue/stream/secretbox.c", wiping, wiping.replace("wipe(subkey,", "memset(subkey, 0,"))
     assert "leaves the HSalsa20 subkey" in copy.fail(*emulator, copy.program("residue"))

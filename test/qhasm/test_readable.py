@@ -16,7 +16,7 @@ def refused(top, body):
 
 def comments(assembly):
     """Headings and echoes, without places, entry and exit."""
-    found = re.findall(r"/\* (.*?)(?:  \(\S+\))? \*/", assembly.partition("/* An unwinder")[0])
+    found = re.findall(r"/\* (.*?)(?:  \(\S+\))? \*/", assembly.partition("/* The caller checks")[0])
     return [text for text in found if text not in ("entry", "return")]
 
 
