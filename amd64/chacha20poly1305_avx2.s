@@ -581,17 +581,19 @@ qk_chacha20poly1305_seal_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (../poly1305/amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+4) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+5) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+9) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+7) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+8) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+12) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+3) */
@@ -2810,17 +2812,19 @@ qk_chacha20poly1305_open_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (../poly1305/amd64-scalar.qi:add_block+3) */
 	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:encrypt_and_hash+44) */
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (../poly1305/amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+4) */
-	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+5) */
-	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+9) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:freeze+7) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:freeze+8) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:freeze+12) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 64(%rsp), %rdx                          /* carry? h0 += mem64[&pad]  (../poly1305/amd64-scalar.qi:write_tag+3) */

@@ -136,43 +136,57 @@ qk_ed25519_base_avx2:
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %r9                               /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
 	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+	/* prove 1: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, rdi[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 1: end */
 
 /* Encode / Reduce fully */
-	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %r8                                /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 2: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 2: end */
+	add %r8, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r8                               /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 3: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 3: end */
+	add %r8, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rsi                              /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rsi, %rcx                              /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %rsi, %rcx                              /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %rsi                              /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rsi, %rdi                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 5: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %rsi, %rdi                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 6: read limb4 = rdi[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 6: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 6: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 6: end */
 
 /* Encode */
 	movq %r9, 48(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+13) */
@@ -197,43 +211,57 @@ qk_ed25519_base_avx2:
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %r9                               /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
 	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+	/* prove 7: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, rdi[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 7: end */
 
 /* Encode / Reduce fully */
-	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdi, %r8                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r8d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %r8                                /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r8                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r8                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r8                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdi, %r8                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r8, %r8                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r8, %r9                                /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %r8                                /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 8: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 8: end */
+	add %r8, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r8                               /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 9: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 9: end */
+	add %r8, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %r8                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rcx                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 10: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 10: end */
+	add %r8, %rcx                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %r8                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r8, %rdi                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 11: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 11: end */
+	add %r8, %rdi                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdi                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 12: read limb4 = rdi[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 12: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 12: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 12: end */
 
 /* Encode */
 	movq 48(%rsp), %r8                          /* sign = saved_sign  (avx2-points.qi:encode+16) */
@@ -365,21 +393,57 @@ qk_ed25519_avx2.sum_entries:
 	vmovdqa %ymm2, 808(%rsp)                    /* T[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 840(%rsp)                    /* T[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 872(%rsp)                    /* T[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
-	lea .Lentries(%rip), %rdi                   /* round = &entries  (base_avx2.q:sum_entries+7) */
-	lea 0xf000(%rdi), %rsi                      /* stop = round + 0xf000  (base_avx2.q:sum_entries+8) */
+	/* prove 1: cut X0 = sp+264[0:32]<<0 in 0x0..0x4010624, sp+264[32:64]<<26 in 0x0..0x2008312, sp+296[0:32]<<51 in 0x0..0x4010624, sp+296[32:64]<<77 in 0x0..0x2008312, sp+328[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut X0 = sp+328[32:64]<<128 in 0x0..0x2008312, sp+360[0:32]<<153 in 0x0..0x4010624, sp+360[32:64]<<179 in 0x0..0x2008312, sp+392[0:32]<<204 in 0x0..0x4010624, sp+392[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut Y0 = sp+424[0:32]<<0 in 0x0..0x4010624, sp+424[32:64]<<26 in 0x0..0x2008312, sp+456[0:32]<<51 in 0x0..0x4010624, sp+456[32:64]<<77 in 0x0..0x2008312, sp+488[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Y0 = sp+488[32:64]<<128 in 0x0..0x2008312, sp+520[0:32]<<153 in 0x0..0x4010624, sp+520[32:64]<<179 in 0x0..0x2008312, sp+552[0:32]<<204 in 0x0..0x4010624, sp+552[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Z0 = sp+584[0:32]<<0 in 0x0..0x4010624, sp+584[32:64]<<26 in 0x0..0x2008312, sp+616[0:32]<<51 in 0x0..0x4010624, sp+616[32:64]<<77 in 0x0..0x2008312, sp+648[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut Z0 = sp+648[32:64]<<128 in 0x0..0x2008312, sp+680[0:32]<<153 in 0x0..0x4010624, sp+680[32:64]<<179 in 0x0..0x2008312, sp+712[0:32]<<204 in 0x0..0x4010624, sp+712[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut T0 = sp+744[0:32]<<0 in 0x0..0x4010624, sp+744[32:64]<<26 in 0x0..0x2008312, sp+776[0:32]<<51 in 0x0..0x4010624, sp+776[32:64]<<77 in 0x0..0x2008312, sp+808[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut T0 = sp+808[32:64]<<128 in 0x0..0x2008312, sp+840[0:32]<<153 in 0x0..0x4010624, sp+840[32:64]<<179 in 0x0..0x2008312, sp+872[0:32]<<204 in 0x0..0x4010624, sp+872[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut X1 = sp+272[0:32]<<0 in 0x0..0x4010624, sp+272[32:64]<<26 in 0x0..0x2008312, sp+304[0:32]<<51 in 0x0..0x4010624, sp+304[32:64]<<77 in 0x0..0x2008312, sp+336[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut X1 = sp+336[32:64]<<128 in 0x0..0x2008312, sp+368[0:32]<<153 in 0x0..0x4010624, sp+368[32:64]<<179 in 0x0..0x2008312, sp+400[0:32]<<204 in 0x0..0x4010624, sp+400[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut Y1 = sp+432[0:32]<<0 in 0x0..0x4010624, sp+432[32:64]<<26 in 0x0..0x2008312, sp+464[0:32]<<51 in 0x0..0x4010624, sp+464[32:64]<<77 in 0x0..0x2008312, sp+496[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Y1 = sp+496[32:64]<<128 in 0x0..0x2008312, sp+528[0:32]<<153 in 0x0..0x4010624, sp+528[32:64]<<179 in 0x0..0x2008312, sp+560[0:32]<<204 in 0x0..0x4010624, sp+560[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Z1 = sp+592[0:32]<<0 in 0x0..0x4010624, sp+592[32:64]<<26 in 0x0..0x2008312, sp+624[0:32]<<51 in 0x0..0x4010624, sp+624[32:64]<<77 in 0x0..0x2008312, sp+656[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut Z1 = sp+656[32:64]<<128 in 0x0..0x2008312, sp+688[0:32]<<153 in 0x0..0x4010624, sp+688[32:64]<<179 in 0x0..0x2008312, sp+720[0:32]<<204 in 0x0..0x4010624, sp+720[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut T1 = sp+752[0:32]<<0 in 0x0..0x4010624, sp+752[32:64]<<26 in 0x0..0x2008312, sp+784[0:32]<<51 in 0x0..0x4010624, sp+784[32:64]<<77 in 0x0..0x2008312, sp+816[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut T1 = sp+816[32:64]<<128 in 0x0..0x2008312, sp+848[0:32]<<153 in 0x0..0x4010624, sp+848[32:64]<<179 in 0x0..0x2008312, sp+880[0:32]<<204 in 0x0..0x4010624, sp+880[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut X2 = sp+280[0:32]<<0 in 0x0..0x4010624, sp+280[32:64]<<26 in 0x0..0x2008312, sp+312[0:32]<<51 in 0x0..0x4010624, sp+312[32:64]<<77 in 0x0..0x2008312, sp+344[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut X2 = sp+344[32:64]<<128 in 0x0..0x2008312, sp+376[0:32]<<153 in 0x0..0x4010624, sp+376[32:64]<<179 in 0x0..0x2008312, sp+408[0:32]<<204 in 0x0..0x4010624, sp+408[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut Y2 = sp+440[0:32]<<0 in 0x0..0x4010624, sp+440[32:64]<<26 in 0x0..0x2008312, sp+472[0:32]<<51 in 0x0..0x4010624, sp+472[32:64]<<77 in 0x0..0x2008312, sp+504[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Y2 = sp+504[32:64]<<128 in 0x0..0x2008312, sp+536[0:32]<<153 in 0x0..0x4010624, sp+536[32:64]<<179 in 0x0..0x2008312, sp+568[0:32]<<204 in 0x0..0x4010624, sp+568[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Z2 = sp+600[0:32]<<0 in 0x0..0x4010624, sp+600[32:64]<<26 in 0x0..0x2008312, sp+632[0:32]<<51 in 0x0..0x4010624, sp+632[32:64]<<77 in 0x0..0x2008312, sp+664[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut Z2 = sp+664[32:64]<<128 in 0x0..0x2008312, sp+696[0:32]<<153 in 0x0..0x4010624, sp+696[32:64]<<179 in 0x0..0x2008312, sp+728[0:32]<<204 in 0x0..0x4010624, sp+728[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut T2 = sp+760[0:32]<<0 in 0x0..0x4010624, sp+760[32:64]<<26 in 0x0..0x2008312, sp+792[0:32]<<51 in 0x0..0x4010624, sp+792[32:64]<<77 in 0x0..0x2008312, sp+824[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut T2 = sp+824[32:64]<<128 in 0x0..0x2008312, sp+856[0:32]<<153 in 0x0..0x4010624, sp+856[32:64]<<179 in 0x0..0x2008312, sp+888[0:32]<<204 in 0x0..0x4010624, sp+888[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut X3 = sp+288[0:32]<<0 in 0x0..0x4010624, sp+288[32:64]<<26 in 0x0..0x2008312, sp+320[0:32]<<51 in 0x0..0x4010624, sp+320[32:64]<<77 in 0x0..0x2008312, sp+352[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut X3 = sp+352[32:64]<<128 in 0x0..0x2008312, sp+384[0:32]<<153 in 0x0..0x4010624, sp+384[32:64]<<179 in 0x0..0x2008312, sp+416[0:32]<<204 in 0x0..0x4010624, sp+416[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 1: cut Y3 = sp+448[0:32]<<0 in 0x0..0x4010624, sp+448[32:64]<<26 in 0x0..0x2008312, sp+480[0:32]<<51 in 0x0..0x4010624, sp+480[32:64]<<77 in 0x0..0x2008312, sp+512[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Y3 = sp+512[32:64]<<128 in 0x0..0x2008312, sp+544[0:32]<<153 in 0x0..0x4010624, sp+544[32:64]<<179 in 0x0..0x2008312, sp+576[0:32]<<204 in 0x0..0x4010624, sp+576[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 1: cut Z3 = sp+608[0:32]<<0 in 0x0..0x4010624, sp+608[32:64]<<26 in 0x0..0x2008312, sp+640[0:32]<<51 in 0x0..0x4010624, sp+640[32:64]<<77 in 0x0..0x2008312, sp+672[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut Z3 = sp+672[32:64]<<128 in 0x0..0x2008312, sp+704[0:32]<<153 in 0x0..0x4010624, sp+704[32:64]<<179 in 0x0..0x2008312, sp+736[0:32]<<204 in 0x0..0x4010624, sp+736[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 1: cut T3 = sp+768[0:32]<<0 in 0x0..0x4010624, sp+768[32:64]<<26 in 0x0..0x2008312, sp+800[0:32]<<51 in 0x0..0x4010624, sp+800[32:64]<<77 in 0x0..0x2008312, sp+832[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 1: cut T3 = sp+832[32:64]<<128 in 0x0..0x2008312, sp+864[0:32]<<153 in 0x0..0x4010624, sp+864[32:64]<<179 in 0x0..0x2008312, sp+896[0:32]<<204 in 0x0..0x4010624, sp+896[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 1: let turn = 0  (base_avx2.q:sum_entries+11) */
+	/* prove 1: end */
+	lea .Lentries(%rip), %rdi                   /* round = &entries  (base_avx2.q:sum_entries+13) */
+	lea 0xf000(%rdi), %rsi                      /* stop = round + 0xf000  (base_avx2.q:sum_entries+14) */
 
 /* Look up the entries */
 .Lnext_round:
 	vmovdqa 232(%rsp), %ymm0                    /* nibbles = digits  (base_avx2.q:look_up+3) */
-	vpsllq $60, %ymm0, %ymm1                    /* 4x positive = nibbles << 60  (base_avx2.q:look_up+4) */
-	vpsllq $61, %ymm0, %ymm2                    /* 4x choices[0] = nibbles << 61  (base_avx2.q:look_up+6) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* choices[0] ^= positive  (base_avx2.q:look_up+7) */
-	vpsllq $62, %ymm0, %ymm3                    /* 4x choices[1] = nibbles << 62  (base_avx2.q:look_up+6) */
-	vpxor %ymm1, %ymm3, %ymm3                   /* choices[1] ^= positive  (base_avx2.q:look_up+7) */
-	vpsllq $63, %ymm0, %ymm4                    /* 4x choices[2] = nibbles << 63  (base_avx2.q:look_up+6) */
-	vpxor %ymm1, %ymm4, %ymm4                   /* choices[2] ^= positive  (base_avx2.q:look_up+7) */
-	vpsrlq $4, %ymm0, %ymm0                     /* 4x nibbles unsigned>>= 4  (base_avx2.q:look_up+9) */
-	vmovdqa %ymm0, 232(%rsp)                    /* digits = nibbles  (base_avx2.q:look_up+10) */
+	/* prove 2: cases nibbles = ymm0[0:4]<<0 in 0x0..0xf, ymm0[64:68]<<0 in 0x0..0xf, ymm0[128:132]<<0 in 0x0..0xf, ymm0[192:196]<<0 in 0x0..0xf  (base_avx2.q:look_up+5) */
+	/* prove 2: end */
+	vpsllq $60, %ymm0, %ymm1                    /* 4x positive = nibbles << 60  (base_avx2.q:look_up+7) */
+	vpsllq $61, %ymm0, %ymm2                    /* 4x choices[0] = nibbles << 61  (base_avx2.q:look_up+9) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* choices[0] ^= positive  (base_avx2.q:look_up+10) */
+	vpsllq $62, %ymm0, %ymm3                    /* 4x choices[1] = nibbles << 62  (base_avx2.q:look_up+9) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* choices[1] ^= positive  (base_avx2.q:look_up+10) */
+	vpsllq $63, %ymm0, %ymm4                    /* 4x choices[2] = nibbles << 63  (base_avx2.q:look_up+9) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* choices[2] ^= positive  (base_avx2.q:look_up+10) */
+	vpsrlq $4, %ymm0, %ymm0                     /* 4x nibbles unsigned>>= 4  (base_avx2.q:look_up+12) */
+	vmovdqa %ymm0, 232(%rsp)                    /* digits = nibbles  (base_avx2.q:look_up+13) */
 	vmovdqu 0(%rdi), %ymm0                      /* a = mem256[round + 0]  (base_avx2.q:choose+2) */
 	vmovdqu 32(%rdi), %ymm5                     /* upper = mem256[round + 32]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -410,10 +474,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
-	vmovdqa %ymm6, 904(%rsp)                    /* entry[0][0] = t  (base_avx2.q:look_up+15) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
-	vmovdqa %ymm6, 936(%rsp)                    /* entry[1][0] = t  (base_avx2.q:look_up+17) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+17) */
+	vmovdqa %ymm6, 904(%rsp)                    /* entry[0][0] = t  (base_avx2.q:look_up+18) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+19) */
+	vmovdqa %ymm6, 936(%rsp)                    /* entry[1][0] = t  (base_avx2.q:look_up+20) */
 	vmovdqu 2560(%rdi), %ymm0                   /* a = mem256[round + 2560]  (base_avx2.q:choose+2) */
 	vmovdqu 2592(%rdi), %ymm5                   /* upper = mem256[round + 2592]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -429,10 +493,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* b = mem256[two_p + 0]  (base_avx2.q:look_up+19) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
-	vmovdqa %ymm6, 968(%rsp)                    /* entry[2][0] = t  (base_avx2.q:look_up+22) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* b = mem256[two_p + 0]  (base_avx2.q:look_up+22) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+23) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+24) */
+	vmovdqa %ymm6, 968(%rsp)                    /* entry[2][0] = t  (base_avx2.q:look_up+25) */
 	vmovdqu 256(%rdi), %ymm0                    /* a = mem256[round + 256]  (base_avx2.q:choose+2) */
 	vmovdqu 288(%rdi), %ymm5                    /* upper = mem256[round + 288]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -463,10 +527,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
-	vmovdqa %ymm6, 1000(%rsp)                   /* entry[0][1] = t  (base_avx2.q:look_up+15) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
-	vmovdqa %ymm6, 1032(%rsp)                   /* entry[1][1] = t  (base_avx2.q:look_up+17) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+17) */
+	vmovdqa %ymm6, 1000(%rsp)                   /* entry[0][1] = t  (base_avx2.q:look_up+18) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+19) */
+	vmovdqa %ymm6, 1032(%rsp)                   /* entry[1][1] = t  (base_avx2.q:look_up+20) */
 	vmovdqu 2816(%rdi), %ymm0                   /* a = mem256[round + 2816]  (base_avx2.q:choose+2) */
 	vmovdqu 2848(%rdi), %ymm5                   /* upper = mem256[round + 2848]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -482,10 +546,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
-	vmovdqa %ymm6, 1064(%rsp)                   /* entry[2][1] = t  (base_avx2.q:look_up+22) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+22) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+23) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+24) */
+	vmovdqa %ymm6, 1064(%rsp)                   /* entry[2][1] = t  (base_avx2.q:look_up+25) */
 	vmovdqu 512(%rdi), %ymm0                    /* a = mem256[round + 512]  (base_avx2.q:choose+2) */
 	vmovdqu 544(%rdi), %ymm5                    /* upper = mem256[round + 544]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -516,10 +580,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
-	vmovdqa %ymm6, 1096(%rsp)                   /* entry[0][2] = t  (base_avx2.q:look_up+15) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
-	vmovdqa %ymm6, 1128(%rsp)                   /* entry[1][2] = t  (base_avx2.q:look_up+17) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+17) */
+	vmovdqa %ymm6, 1096(%rsp)                   /* entry[0][2] = t  (base_avx2.q:look_up+18) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+19) */
+	vmovdqa %ymm6, 1128(%rsp)                   /* entry[1][2] = t  (base_avx2.q:look_up+20) */
 	vmovdqu 3072(%rdi), %ymm0                   /* a = mem256[round + 3072]  (base_avx2.q:choose+2) */
 	vmovdqu 3104(%rdi), %ymm5                   /* upper = mem256[round + 3104]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -535,10 +599,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
-	vmovdqa %ymm6, 1160(%rsp)                   /* entry[2][2] = t  (base_avx2.q:look_up+22) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+22) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+23) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+24) */
+	vmovdqa %ymm6, 1160(%rsp)                   /* entry[2][2] = t  (base_avx2.q:look_up+25) */
 	vmovdqu 768(%rdi), %ymm0                    /* a = mem256[round + 768]  (base_avx2.q:choose+2) */
 	vmovdqu 800(%rdi), %ymm5                    /* upper = mem256[round + 800]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -569,10 +633,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
-	vmovdqa %ymm6, 1192(%rsp)                   /* entry[0][3] = t  (base_avx2.q:look_up+15) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
-	vmovdqa %ymm6, 1224(%rsp)                   /* entry[1][3] = t  (base_avx2.q:look_up+17) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+17) */
+	vmovdqa %ymm6, 1192(%rsp)                   /* entry[0][3] = t  (base_avx2.q:look_up+18) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+19) */
+	vmovdqa %ymm6, 1224(%rsp)                   /* entry[1][3] = t  (base_avx2.q:look_up+20) */
 	vmovdqu 3328(%rdi), %ymm0                   /* a = mem256[round + 3328]  (base_avx2.q:choose+2) */
 	vmovdqu 3360(%rdi), %ymm5                   /* upper = mem256[round + 3360]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -588,10 +652,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
-	vmovdqa %ymm6, 1256(%rsp)                   /* entry[2][3] = t  (base_avx2.q:look_up+22) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+22) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+23) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+24) */
+	vmovdqa %ymm6, 1256(%rsp)                   /* entry[2][3] = t  (base_avx2.q:look_up+25) */
 	vmovdqu 1024(%rdi), %ymm0                   /* a = mem256[round + 1024]  (base_avx2.q:choose+2) */
 	vmovdqu 1056(%rdi), %ymm5                   /* upper = mem256[round + 1056]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -622,10 +686,10 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm7, %ymm8, %ymm7        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm5, %ymm6, %ymm5        /* 4x b = b if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+14) */
-	vmovdqa %ymm6, 1288(%rsp)                   /* entry[0][4] = t  (base_avx2.q:look_up+15) */
-	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+16) */
-	vmovdqa %ymm6, 1320(%rsp)                   /* entry[1][4] = t  (base_avx2.q:look_up+17) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+17) */
+	vmovdqa %ymm6, 1288(%rsp)                   /* entry[0][4] = t  (base_avx2.q:look_up+18) */
+	vblendvpd %ymm1, %ymm5, %ymm0, %ymm6        /* 4x t = b if positive<0 else a  (base_avx2.q:look_up+19) */
+	vmovdqa %ymm6, 1320(%rsp)                   /* entry[1][4] = t  (base_avx2.q:look_up+20) */
 	vmovdqu 3584(%rdi), %ymm0                   /* a = mem256[round + 3584]  (base_avx2.q:choose+2) */
 	vmovdqu 3616(%rdi), %ymm5                   /* upper = mem256[round + 3616]  (base_avx2.q:choose+2) */
 	vblendvpd %ymm4, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[2]<0 else upper  (base_avx2.q:choose+7) */
@@ -641,10 +705,41 @@ qk_ed25519_avx2.sum_entries:
 	vblendvpd %ymm4, %ymm6, %ymm7, %ymm6        /* 4x upper = upper if choices[2]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm3, %ymm5, %ymm6, %ymm5        /* 4x upper = upper if choices[1]<0 else upper  (base_avx2.q:choose+7) */
 	vblendvpd %ymm2, %ymm0, %ymm5, %ymm0        /* 4x a = a if choices[0]<0 else upper  (base_avx2.q:choose+7) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+19) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+20) */
-	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+21) */
-	vmovdqa %ymm6, 1352(%rsp)                   /* entry[2][4] = t  (base_avx2.q:look_up+22) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm5             /* b = mem256[two_p + 32]  (base_avx2.q:look_up+22) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x b -= a  (base_avx2.q:look_up+23) */
+	vblendvpd %ymm1, %ymm0, %ymm5, %ymm6        /* 4x t = a if positive<0 else b  (base_avx2.q:look_up+24) */
+	vmovdqa %ymm6, 1352(%rsp)                   /* entry[2][4] = t  (base_avx2.q:look_up+25) */
+	/* prove 3: cut plus0 = sp+904[0:32]<<0 in 0x0..0x4010624, sp+904[32:64]<<26 in 0x0..0x2008312, sp+1000[0:32]<<51 in 0x0..0x4010624, sp+1000[32:64]<<77 in 0x0..0x2008312, sp+1096[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+29) */
+	/* prove 3: cut plus0 = sp+1096[32:64]<<128 in 0x0..0x2008312, sp+1192[0:32]<<153 in 0x0..0x4010624, sp+1192[32:64]<<179 in 0x0..0x2008312, sp+1288[0:32]<<204 in 0x0..0x4010624, sp+1288[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+29) */
+	/* prove 3: cut minus0 = sp+936[0:32]<<0 in 0x0..0x4010624, sp+936[32:64]<<26 in 0x0..0x2008312, sp+1032[0:32]<<51 in 0x0..0x4010624, sp+1032[32:64]<<77 in 0x0..0x2008312, sp+1128[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+30) */
+	/* prove 3: cut minus0 = sp+1128[32:64]<<128 in 0x0..0x2008312, sp+1224[0:32]<<153 in 0x0..0x4010624, sp+1224[32:64]<<179 in 0x0..0x2008312, sp+1320[0:32]<<204 in 0x0..0x4010624, sp+1320[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+30) */
+	/* prove 3: cut t0 = sp+968[0:32]<<0 in 0x0..0x8020c49, sp+968[32:64]<<26 in 0x0..0x4010624, sp+1064[0:32]<<51 in 0x0..0x8020c49, sp+1064[32:64]<<77 in 0x0..0x4010624, sp+1160[0:32]<<102 in 0x0..0x8020c49  (base_avx2.q:look_up+31) */
+	/* prove 3: cut t0 = sp+1160[32:64]<<128 in 0x0..0x4010624, sp+1256[0:32]<<153 in 0x0..0x8020c49, sp+1256[32:64]<<179 in 0x0..0x4010624, sp+1352[0:32]<<204 in 0x0..0x8020c49, sp+1352[32:64]<<230 in 0x0..0x4010624  (base_avx2.q:look_up+31) */
+	/* prove 3: cut plus1 = sp+912[0:32]<<0 in 0x0..0x4010624, sp+912[32:64]<<26 in 0x0..0x2008312, sp+1008[0:32]<<51 in 0x0..0x4010624, sp+1008[32:64]<<77 in 0x0..0x2008312, sp+1104[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+29) */
+	/* prove 3: cut plus1 = sp+1104[32:64]<<128 in 0x0..0x2008312, sp+1200[0:32]<<153 in 0x0..0x4010624, sp+1200[32:64]<<179 in 0x0..0x2008312, sp+1296[0:32]<<204 in 0x0..0x4010624, sp+1296[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+29) */
+	/* prove 3: cut minus1 = sp+944[0:32]<<0 in 0x0..0x4010624, sp+944[32:64]<<26 in 0x0..0x2008312, sp+1040[0:32]<<51 in 0x0..0x4010624, sp+1040[32:64]<<77 in 0x0..0x2008312, sp+1136[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+30) */
+	/* prove 3: cut minus1 = sp+1136[32:64]<<128 in 0x0..0x2008312, sp+1232[0:32]<<153 in 0x0..0x4010624, sp+1232[32:64]<<179 in 0x0..0x2008312, sp+1328[0:32]<<204 in 0x0..0x4010624, sp+1328[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+30) */
+	/* prove 3: cut t1 = sp+976[0:32]<<0 in 0x0..0x8020c49, sp+976[32:64]<<26 in 0x0..0x4010624, sp+1072[0:32]<<51 in 0x0..0x8020c49, sp+1072[32:64]<<77 in 0x0..0x4010624, sp+1168[0:32]<<102 in 0x0..0x8020c49  (base_avx2.q:look_up+31) */
+	/* prove 3: cut t1 = sp+1168[32:64]<<128 in 0x0..0x4010624, sp+1264[0:32]<<153 in 0x0..0x8020c49, sp+1264[32:64]<<179 in 0x0..0x4010624, sp+1360[0:32]<<204 in 0x0..0x8020c49, sp+1360[32:64]<<230 in 0x0..0x4010624  (base_avx2.q:look_up+31) */
+	/* prove 3: cut plus2 = sp+920[0:32]<<0 in 0x0..0x4010624, sp+920[32:64]<<26 in 0x0..0x2008312, sp+1016[0:32]<<51 in 0x0..0x4010624, sp+1016[32:64]<<77 in 0x0..0x2008312, sp+1112[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+29) */
+	/* prove 3: cut plus2 = sp+1112[32:64]<<128 in 0x0..0x2008312, sp+1208[0:32]<<153 in 0x0..0x4010624, sp+1208[32:64]<<179 in 0x0..0x2008312, sp+1304[0:32]<<204 in 0x0..0x4010624, sp+1304[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+29) */
+	/* prove 3: cut minus2 = sp+952[0:32]<<0 in 0x0..0x4010624, sp+952[32:64]<<26 in 0x0..0x2008312, sp+1048[0:32]<<51 in 0x0..0x4010624, sp+1048[32:64]<<77 in 0x0..0x2008312, sp+1144[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+30) */
+	/* prove 3: cut minus2 = sp+1144[32:64]<<128 in 0x0..0x2008312, sp+1240[0:32]<<153 in 0x0..0x4010624, sp+1240[32:64]<<179 in 0x0..0x2008312, sp+1336[0:32]<<204 in 0x0..0x4010624, sp+1336[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+30) */
+	/* prove 3: cut t2 = sp+984[0:32]<<0 in 0x0..0x8020c49, sp+984[32:64]<<26 in 0x0..0x4010624, sp+1080[0:32]<<51 in 0x0..0x8020c49, sp+1080[32:64]<<77 in 0x0..0x4010624, sp+1176[0:32]<<102 in 0x0..0x8020c49  (base_avx2.q:look_up+31) */
+	/* prove 3: cut t2 = sp+1176[32:64]<<128 in 0x0..0x4010624, sp+1272[0:32]<<153 in 0x0..0x8020c49, sp+1272[32:64]<<179 in 0x0..0x4010624, sp+1368[0:32]<<204 in 0x0..0x8020c49, sp+1368[32:64]<<230 in 0x0..0x4010624  (base_avx2.q:look_up+31) */
+	/* prove 3: cut plus3 = sp+928[0:32]<<0 in 0x0..0x4010624, sp+928[32:64]<<26 in 0x0..0x2008312, sp+1024[0:32]<<51 in 0x0..0x4010624, sp+1024[32:64]<<77 in 0x0..0x2008312, sp+1120[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+29) */
+	/* prove 3: cut plus3 = sp+1120[32:64]<<128 in 0x0..0x2008312, sp+1216[0:32]<<153 in 0x0..0x4010624, sp+1216[32:64]<<179 in 0x0..0x2008312, sp+1312[0:32]<<204 in 0x0..0x4010624, sp+1312[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+29) */
+	/* prove 3: cut minus3 = sp+960[0:32]<<0 in 0x0..0x4010624, sp+960[32:64]<<26 in 0x0..0x2008312, sp+1056[0:32]<<51 in 0x0..0x4010624, sp+1056[32:64]<<77 in 0x0..0x2008312, sp+1152[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:look_up+30) */
+	/* prove 3: cut minus3 = sp+1152[32:64]<<128 in 0x0..0x2008312, sp+1248[0:32]<<153 in 0x0..0x4010624, sp+1248[32:64]<<179 in 0x0..0x2008312, sp+1344[0:32]<<204 in 0x0..0x4010624, sp+1344[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:look_up+30) */
+	/* prove 3: cut t3 = sp+992[0:32]<<0 in 0x0..0x8020c49, sp+992[32:64]<<26 in 0x0..0x4010624, sp+1088[0:32]<<51 in 0x0..0x8020c49, sp+1088[32:64]<<77 in 0x0..0x4010624, sp+1184[0:32]<<102 in 0x0..0x8020c49  (base_avx2.q:look_up+31) */
+	/* prove 3: cut t3 = sp+1184[32:64]<<128 in 0x0..0x4010624, sp+1280[0:32]<<153 in 0x0..0x8020c49, sp+1280[32:64]<<179 in 0x0..0x4010624, sp+1376[0:32]<<204 in 0x0..0x8020c49, sp+1376[32:64]<<230 in 0x0..0x4010624  (base_avx2.q:look_up+31) */
+	/* prove 3: claim scaled(2, (minus0, plus0, t0)) == signed_comb(nibbles[0], 4, 1, 0 + 4 * turn)[:3] mod P25519  (base_avx2.q:look_up+32) */
+	/* prove 3: claim scaled(2, (minus1, plus1, t1)) == signed_comb(nibbles[1], 4, 1, 64 + 4 * turn)[:3] mod P25519  (base_avx2.q:look_up+32) */
+	/* prove 3: claim scaled(2, (minus2, plus2, t2)) == signed_comb(nibbles[2], 4, 1, 128 + 4 * turn)[:3] mod P25519  (base_avx2.q:look_up+32) */
+	/* prove 3: claim scaled(2, (minus3, plus3, t3)) == signed_comb(nibbles[3], 4, 1, 192 + 4 * turn)[:3] mod P25519  (base_avx2.q:look_up+32) */
+	/* prove 3: let turn = turn + 1  (base_avx2.q:look_up+34) */
+	/* prove 3: join  (base_avx2.q:look_up+35) */
+	/* prove 3: end */
 
 /* Add the entries */
 	vmovdqa 424(%rsp), %ymm0                    /* left[0] = Y[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -824,10 +919,51 @@ qk_ed25519_avx2.sum_entries:
 	vmovdqa %ymm2, 648(%rsp)                    /* Z[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 680(%rsp)                    /* Z[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 712(%rsp)                    /* Z[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
+	/* prove 4: cut X0 = sp+264[0:32]<<0 in 0x0..0x4010624, sp+264[32:64]<<26 in 0x0..0x2008312, sp+296[0:32]<<51 in 0x0..0x4010624, sp+296[32:64]<<77 in 0x0..0x2008312, sp+328[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut X0 = sp+328[32:64]<<128 in 0x0..0x2008312, sp+360[0:32]<<153 in 0x0..0x4010624, sp+360[32:64]<<179 in 0x0..0x2008312, sp+392[0:32]<<204 in 0x0..0x4010624, sp+392[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut Y0 = sp+424[0:32]<<0 in 0x0..0x4010624, sp+424[32:64]<<26 in 0x0..0x2008312, sp+456[0:32]<<51 in 0x0..0x4010624, sp+456[32:64]<<77 in 0x0..0x2008312, sp+488[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Y0 = sp+488[32:64]<<128 in 0x0..0x2008312, sp+520[0:32]<<153 in 0x0..0x4010624, sp+520[32:64]<<179 in 0x0..0x2008312, sp+552[0:32]<<204 in 0x0..0x4010624, sp+552[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Z0 = sp+584[0:32]<<0 in 0x0..0x4010624, sp+584[32:64]<<26 in 0x0..0x2008312, sp+616[0:32]<<51 in 0x0..0x4010624, sp+616[32:64]<<77 in 0x0..0x2008312, sp+648[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut Z0 = sp+648[32:64]<<128 in 0x0..0x2008312, sp+680[0:32]<<153 in 0x0..0x4010624, sp+680[32:64]<<179 in 0x0..0x2008312, sp+712[0:32]<<204 in 0x0..0x4010624, sp+712[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut T0 = sp+744[0:32]<<0 in 0x0..0x4010624, sp+744[32:64]<<26 in 0x0..0x2008312, sp+776[0:32]<<51 in 0x0..0x4010624, sp+776[32:64]<<77 in 0x0..0x2008312, sp+808[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut T0 = sp+808[32:64]<<128 in 0x0..0x2008312, sp+840[0:32]<<153 in 0x0..0x4010624, sp+840[32:64]<<179 in 0x0..0x2008312, sp+872[0:32]<<204 in 0x0..0x4010624, sp+872[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut X1 = sp+272[0:32]<<0 in 0x0..0x4010624, sp+272[32:64]<<26 in 0x0..0x2008312, sp+304[0:32]<<51 in 0x0..0x4010624, sp+304[32:64]<<77 in 0x0..0x2008312, sp+336[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut X1 = sp+336[32:64]<<128 in 0x0..0x2008312, sp+368[0:32]<<153 in 0x0..0x4010624, sp+368[32:64]<<179 in 0x0..0x2008312, sp+400[0:32]<<204 in 0x0..0x4010624, sp+400[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut Y1 = sp+432[0:32]<<0 in 0x0..0x4010624, sp+432[32:64]<<26 in 0x0..0x2008312, sp+464[0:32]<<51 in 0x0..0x4010624, sp+464[32:64]<<77 in 0x0..0x2008312, sp+496[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Y1 = sp+496[32:64]<<128 in 0x0..0x2008312, sp+528[0:32]<<153 in 0x0..0x4010624, sp+528[32:64]<<179 in 0x0..0x2008312, sp+560[0:32]<<204 in 0x0..0x4010624, sp+560[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Z1 = sp+592[0:32]<<0 in 0x0..0x4010624, sp+592[32:64]<<26 in 0x0..0x2008312, sp+624[0:32]<<51 in 0x0..0x4010624, sp+624[32:64]<<77 in 0x0..0x2008312, sp+656[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut Z1 = sp+656[32:64]<<128 in 0x0..0x2008312, sp+688[0:32]<<153 in 0x0..0x4010624, sp+688[32:64]<<179 in 0x0..0x2008312, sp+720[0:32]<<204 in 0x0..0x4010624, sp+720[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut T1 = sp+752[0:32]<<0 in 0x0..0x4010624, sp+752[32:64]<<26 in 0x0..0x2008312, sp+784[0:32]<<51 in 0x0..0x4010624, sp+784[32:64]<<77 in 0x0..0x2008312, sp+816[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut T1 = sp+816[32:64]<<128 in 0x0..0x2008312, sp+848[0:32]<<153 in 0x0..0x4010624, sp+848[32:64]<<179 in 0x0..0x2008312, sp+880[0:32]<<204 in 0x0..0x4010624, sp+880[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut X2 = sp+280[0:32]<<0 in 0x0..0x4010624, sp+280[32:64]<<26 in 0x0..0x2008312, sp+312[0:32]<<51 in 0x0..0x4010624, sp+312[32:64]<<77 in 0x0..0x2008312, sp+344[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut X2 = sp+344[32:64]<<128 in 0x0..0x2008312, sp+376[0:32]<<153 in 0x0..0x4010624, sp+376[32:64]<<179 in 0x0..0x2008312, sp+408[0:32]<<204 in 0x0..0x4010624, sp+408[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut Y2 = sp+440[0:32]<<0 in 0x0..0x4010624, sp+440[32:64]<<26 in 0x0..0x2008312, sp+472[0:32]<<51 in 0x0..0x4010624, sp+472[32:64]<<77 in 0x0..0x2008312, sp+504[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Y2 = sp+504[32:64]<<128 in 0x0..0x2008312, sp+536[0:32]<<153 in 0x0..0x4010624, sp+536[32:64]<<179 in 0x0..0x2008312, sp+568[0:32]<<204 in 0x0..0x4010624, sp+568[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Z2 = sp+600[0:32]<<0 in 0x0..0x4010624, sp+600[32:64]<<26 in 0x0..0x2008312, sp+632[0:32]<<51 in 0x0..0x4010624, sp+632[32:64]<<77 in 0x0..0x2008312, sp+664[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut Z2 = sp+664[32:64]<<128 in 0x0..0x2008312, sp+696[0:32]<<153 in 0x0..0x4010624, sp+696[32:64]<<179 in 0x0..0x2008312, sp+728[0:32]<<204 in 0x0..0x4010624, sp+728[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut T2 = sp+760[0:32]<<0 in 0x0..0x4010624, sp+760[32:64]<<26 in 0x0..0x2008312, sp+792[0:32]<<51 in 0x0..0x4010624, sp+792[32:64]<<77 in 0x0..0x2008312, sp+824[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut T2 = sp+824[32:64]<<128 in 0x0..0x2008312, sp+856[0:32]<<153 in 0x0..0x4010624, sp+856[32:64]<<179 in 0x0..0x2008312, sp+888[0:32]<<204 in 0x0..0x4010624, sp+888[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut X3 = sp+288[0:32]<<0 in 0x0..0x4010624, sp+288[32:64]<<26 in 0x0..0x2008312, sp+320[0:32]<<51 in 0x0..0x4010624, sp+320[32:64]<<77 in 0x0..0x2008312, sp+352[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut X3 = sp+352[32:64]<<128 in 0x0..0x2008312, sp+384[0:32]<<153 in 0x0..0x4010624, sp+384[32:64]<<179 in 0x0..0x2008312, sp+416[0:32]<<204 in 0x0..0x4010624, sp+416[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+1) */
+	/* prove 4: cut Y3 = sp+448[0:32]<<0 in 0x0..0x4010624, sp+448[32:64]<<26 in 0x0..0x2008312, sp+480[0:32]<<51 in 0x0..0x4010624, sp+480[32:64]<<77 in 0x0..0x2008312, sp+512[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Y3 = sp+512[32:64]<<128 in 0x0..0x2008312, sp+544[0:32]<<153 in 0x0..0x4010624, sp+544[32:64]<<179 in 0x0..0x2008312, sp+576[0:32]<<204 in 0x0..0x4010624, sp+576[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+2) */
+	/* prove 4: cut Z3 = sp+608[0:32]<<0 in 0x0..0x4010624, sp+608[32:64]<<26 in 0x0..0x2008312, sp+640[0:32]<<51 in 0x0..0x4010624, sp+640[32:64]<<77 in 0x0..0x2008312, sp+672[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut Z3 = sp+672[32:64]<<128 in 0x0..0x2008312, sp+704[0:32]<<153 in 0x0..0x4010624, sp+704[32:64]<<179 in 0x0..0x2008312, sp+736[0:32]<<204 in 0x0..0x4010624, sp+736[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+3) */
+	/* prove 4: cut T3 = sp+768[0:32]<<0 in 0x0..0x4010624, sp+768[32:64]<<26 in 0x0..0x2008312, sp+800[0:32]<<51 in 0x0..0x4010624, sp+800[32:64]<<77 in 0x0..0x2008312, sp+832[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:cut_sums+4) */
+	/* prove 4: cut T3 = sp+832[32:64]<<128 in 0x0..0x2008312, sp+864[0:32]<<153 in 0x0..0x4010624, sp+864[32:64]<<179 in 0x0..0x2008312, sp+896[0:32]<<204 in 0x0..0x4010624, sp+896[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:cut_sums+4) */
+	/* prove 4: let before = (old.X0, old.Y0, old.Z0, old.T0)  (base_avx2.q:add_entry+29) */
+	/* prove 4: claim (X0, Y0, Z0, T0) == point_sum(before, (minus0, plus0, t0, 1)) mod P25519  (base_avx2.q:add_entry+30) */
+	/* prove 4: let before = (old.X1, old.Y1, old.Z1, old.T1)  (base_avx2.q:add_entry+29) */
+	/* prove 4: claim (X1, Y1, Z1, T1) == point_sum(before, (minus1, plus1, t1, 1)) mod P25519  (base_avx2.q:add_entry+30) */
+	/* prove 4: let before = (old.X2, old.Y2, old.Z2, old.T2)  (base_avx2.q:add_entry+29) */
+	/* prove 4: claim (X2, Y2, Z2, T2) == point_sum(before, (minus2, plus2, t2, 1)) mod P25519  (base_avx2.q:add_entry+30) */
+	/* prove 4: let before = (old.X3, old.Y3, old.Z3, old.T3)  (base_avx2.q:add_entry+29) */
+	/* prove 4: claim (X3, Y3, Z3, T3) == point_sum(before, (minus3, plus3, t3, 1)) mod P25519  (base_avx2.q:add_entry+30) */
+	/* prove 4: end */
 
-	add $3840, %rdi                             /* round += 3840  (base_avx2.q:sum_entries+12) */
-	cmp %rsi, %rdi                              /* =? round - stop  (base_avx2.q:sum_entries+13) */
-	jne .Lnext_round                            /* goto next_round if !=  (base_avx2.q:sum_entries+14) */
+	add $3840, %rdi                             /* round += 3840  (base_avx2.q:sum_entries+18) */
+	cmp %rsi, %rdi                              /* =? round - stop  (base_avx2.q:sum_entries+19) */
+	jne .Lnext_round                            /* goto next_round if !=  (base_avx2.q:sum_entries+20) */
 
 /* Add the four lanes */
 	vmovdqa 744(%rsp), %ymm0                    /* left[0] = T[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -840,7 +976,20 @@ qk_ed25519_avx2.sum_entries:
 	vmovdqu .Lpairs_5+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_5+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_5+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (base_avx2.q:sum_entries+19) */
+	call .Lproduct                              /* call product  (base_avx2.q:sum_entries+25) */
+	/* prove 5: read t0 = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t0 = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t1 = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t1 = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t2 = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t2 = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t3 = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (base_avx2.q:sum_entries+28) */
+	/* prove 5: read t3 = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (base_avx2.q:sum_entries+28) */
+	/* prove 5: claim t0 == 2 * D * T0 mod P25519  (base_avx2.q:sum_entries+29) */
+	/* prove 5: claim t1 == 2 * D * T1 mod P25519  (base_avx2.q:sum_entries+29) */
+	/* prove 5: claim t2 == 2 * D * T2 mod P25519  (base_avx2.q:sum_entries+29) */
+	/* prove 5: claim t3 == 2 * D * T3 mod P25519  (base_avx2.q:sum_entries+29) */
+	/* prove 5: end */
 	vmovdqa %ymm0, 232(%rsp)                    /* cached[2][0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 936(%rsp)                    /* cached[2][1] = left[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 968(%rsp)                    /* cached[2][2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -966,6 +1115,24 @@ qk_ed25519_avx2.sum_entries:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2192(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 8]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+	/* prove 6: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 6: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 6: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 6: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 6: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 6: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 6: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 6: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 6: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 6: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 6: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 6: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 6: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 6: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 6: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 6: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 6: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 6: end */
 
 /* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
@@ -988,7 +1155,7 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns(%rip), %ymm4, %ymm4         /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias+32(%rip), %ymm4, %ymm4        /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_2(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_2+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1009,6 +1176,16 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns_2(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_2+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 7: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 7: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 7: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 7: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 7: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 7: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 7: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 7: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 7: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 7: end */
 
 /* Add the four lanes / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1022,6 +1199,16 @@ qk_ed25519_avx2.sum_entries:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 8: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 8: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 8: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 8: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 8: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 8: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 8: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 8: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 8: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 8: end */
 
 /* Add the four lanes */
 	vpbroadcastq 1144(%rsp), %ymm5              /* 4x right[0] = mem64[&cached[0][0] + 16]  (base_avx2.q:gather+4) */
@@ -1059,6 +1246,24 @@ qk_ed25519_avx2.sum_entries:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2200(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 16]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+	/* prove 9: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 9: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 9: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 9: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 9: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 9: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 9: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 9: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 9: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 9: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 9: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 9: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 9: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 9: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 9: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 9: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 9: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 9: end */
 
 /* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
@@ -1081,7 +1286,7 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns_3(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_3+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_4(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1102,6 +1307,16 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 10: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 10: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 10: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 10: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 10: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 10: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 10: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 10: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 10: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 10: end */
 
 /* Add the four lanes / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1115,6 +1330,16 @@ qk_ed25519_avx2.sum_entries:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 11: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 11: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 11: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 11: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 11: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 11: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 11: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 11: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 11: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 11: end */
 
 /* Add the four lanes */
 	vpbroadcastq 1152(%rsp), %ymm5              /* 4x right[0] = mem64[&cached[0][0] + 24]  (base_avx2.q:gather+4) */
@@ -1152,6 +1377,24 @@ qk_ed25519_avx2.sum_entries:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* right[4] = blend dwords of right[4] t by 48  (base_avx2.q:gather+6) */
 	vpbroadcastq 2208(%rsp), %ymm10             /* 4x t = mem64[&cached[3][4] + 24]  (base_avx2.q:gather+4) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* right[4] = blend dwords of right[4] t by 192  (base_avx2.q:gather+6) */
+	/* prove 12: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 12: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 12: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 12: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 12: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 12: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 12: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 12: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 12: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 12: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 12: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 12: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 12: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 12: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 12: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 12: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 12: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 12: end */
 
 /* Add the four lanes / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
@@ -1174,7 +1417,7 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1195,6 +1438,16 @@ qk_ed25519_avx2.sum_entries:
 	vpsignd .Lsigns_6(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 13: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 13: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 13: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 13: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 13: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 13: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 13: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 13: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 13: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 13: end */
 
 /* Add the four lanes / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1208,6 +1461,16 @@ qk_ed25519_avx2.sum_entries:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 14: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 14: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 14: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 14: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 14: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 14: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 14: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 14: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 14: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 14: end */
 
 /* Add the four lanes */
 	vmovdqa %ymm0, 232(%rsp)                    /* final[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -1225,43 +1488,57 @@ qk_ed25519_avx2.sum_entries:
 qk_ed25519_avx2.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
+	/* prove 1: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, r8[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 1: end */
 
 /* Divide / Reduce fully */
-	mov %r8, %r9                                /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %r9                               /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r9                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r9                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r9                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %r9                                /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r8, %r9                                /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r9                               /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r9                               /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r9                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r9                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %r9                                /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r9, %rdi                               /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %r9                               /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 2: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 2: end */
+	add %r9, %rsi                               /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r9                               /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 3: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 3: end */
+	add %r9, %rdx                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %r9                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rcx                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %r9, %rcx                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %r9                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %r8                                /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 5: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %r9, %r8                                /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r8                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 6: read limb4 = r8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 6: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 6: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 6: end */
 
 /* Divide */
 	mov %rdi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1296,6 +1573,8 @@ qk_ed25519_avx2.divide_numerator:
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 7: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 7: end */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -1309,7 +1588,7 @@ qk_ed25519_avx2.divide_numerator:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide / 17 division steps */
 .Lnext_run:
@@ -1319,6 +1598,10 @@ qk_ed25519_avx2.divide_numerator:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 8: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 8: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 8: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 8: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1333,6 +1616,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 9: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 9: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 9: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1347,6 +1636,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 10: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 10: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 10: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1361,6 +1656,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 11: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 11: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 11: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1375,6 +1676,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1389,6 +1696,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1403,6 +1716,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1417,6 +1736,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1431,6 +1756,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1445,6 +1776,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1459,6 +1796,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1473,6 +1816,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1487,6 +1836,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1501,6 +1856,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1515,6 +1876,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1529,6 +1896,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1543,6 +1916,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1557,6 +1936,12 @@ qk_ed25519_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -1577,8 +1962,8 @@ qk_ed25519_avx2.divide_numerator:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1613,8 +1998,8 @@ qk_ed25519_avx2.divide_numerator:
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1899,70 +2284,88 @@ qk_ed25519_avx2.divide_numerator:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 26: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 26: end */
 
 /* Divide */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %rcx                        /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rcx                             /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r8, %rcx                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %r8                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r8                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r9, %r8                                /* value[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 168(%rsp), %r9                         /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %r9                               /* value[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 27: assume d = sp+136[0:64]<<0 in 0x0..0x7ffffffffffff, sp+144[0:64]<<51 in 0x0..0x7ffffffffffff, sp+152[0:64]<<102 in 0x0..0x7ffffffffffff, sp+160[0:64]<<153 in 0x0..0x7ffffffffffff, sp+168[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 27: end */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %rcx                        /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rcx                             /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r8, %rcx                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %r8                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r8                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r9, %r8                                /* value[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 168(%rsp), %r9                         /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %r9                               /* value[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 28: cut unreduced = rsi[0:64]<<0 in 0x0..0x3fffffffffffffff, rdx[0:64]<<51 in 0x0..0x3fffffffffffffff, rcx[0:64]<<102 in 0x0..0x3fffffffffffffff, r8[0:64]<<153 in 0x0..0x3fffffffffffffff, r9[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 28: end */
 
 /* Divide / Reduce fully */
-	mov %r9, %rdi                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdi                              /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdi                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r9, %rdi                               /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdi                              /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdi                               /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rsi, %rdi                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 29: read limb0 = rsi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 29: end */
+	add %rdi, %rdx                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rdi                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rcx                              /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 30: read limb1 = rdx[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 30: end */
+	add %rdi, %rcx                              /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %rdi                              /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r8                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 31: read limb2 = rcx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 31: end */
+	add %rdi, %r8                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdi                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r9                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 32: read limb3 = r8[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 32: end */
+	add %rdi, %r9                               /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r9                     /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 33: read limb4 = r9[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 33: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 33: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 33: end */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx2.divide_numerator, . - qk_ed25519_avx2.divide_numerator
@@ -1973,23 +2376,26 @@ qk_ed25519_avx2.divide_numerator:
 qk_ed25519_base_avx2.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
+	/* prove 1: read left = rsi[0:64]<<0 in 0x0..0x1fffffffffffff, rdi[0:64]<<51 in 0x0..0x1fffffffffffff, rcx[0:64]<<102 in 0x0..0x1fffffffffffff, r8[0:64]<<153 in 0x0..0x1fffffffffffff, r9[0:64]<<204 in 0x0..0x1fffffffffffff  (../field25519/amd64-products.qi:multiply_value+3) */
+	/* prove 1: read right = sp+16[0:64]<<0 in 0x0..0x1fffffffffffff, sp+24[0:64]<<51 in 0x0..0x1fffffffffffff, sp+32[0:64]<<102 in 0x0..0x1fffffffffffff, sp+40[0:64]<<153 in 0x0..0x1fffffffffffff, sp+48[0:64]<<204 in 0x0..0x1fffffffffffff  (../field25519/amd64-products.qi:multiply_value+4) */
+	/* prove 1: end */
 
 /* Column 0 */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rdi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r11                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 24(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 24(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r11                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2002,21 +2408,21 @@ qk_ed25519_base_avx2.multiply_value:
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 1 */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %r11, %r12                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rdx, %r13                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r13                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 32(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r13                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2029,21 +2435,21 @@ qk_ed25519_base_avx2.multiply_value:
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 2 */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %r12, %r13                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rdx, %r14                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rcx, %rdx, %r14                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r8, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 40(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2056,21 +2462,21 @@ qk_ed25519_base_avx2.multiply_value:
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 3 */
-	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %r13, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rcx, %rdx, %r15                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r8, %rdx, %r15                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 48(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r15                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2083,21 +2489,21 @@ qk_ed25519_base_avx2.multiply_value:
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 4 */
-	movq 48(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 48(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rsi, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 40(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rdi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 32(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rcx, %rdi, %rdx                       /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 24(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r8, %rdi, %rdx                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 16(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r9, %rdi, %rdx                        /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %rsi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2133,6 +2539,9 @@ qk_ed25519_base_avx2.multiply_value:
 	lea (%r11,%rdx), %rdx                       /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%r12,%rcx), %rcx                       /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%rdi,%r8), %rdi                        /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	/* prove 2: cut product = r9[0:64]<<0 in 0x0..0x800000000ffff, rsi[0:64]<<51 in 0x0..0x800000000ffff, rdx[0:64]<<102 in 0x0..0x800000000ffff, rcx[0:64]<<153 in 0x0..0x800000000ffff, rdi[0:64]<<204 in 0x0..0x800000000ffff  (../field25519/amd64-products.qi:multiply_value+20) */
+	/* prove 2: claim product == left * right mod P25519  (../field25519/amd64-products.qi:multiply_value+21) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
 	.size qk_ed25519_base_avx2.multiply_value, . - qk_ed25519_base_avx2.multiply_value

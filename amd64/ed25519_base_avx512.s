@@ -262,6 +262,11 @@ qk_ed25519_base_avx512:
 	vpbroadcastq %rcx, %zmm5                    /* 8x t[2] = quotient[2]  (../field25519/avx512-field.qi:to_vectors+2) */
 	vpbroadcastq %r8, %zmm3                     /* 8x t[3] = quotient[3]  (../field25519/avx512-field.qi:to_vectors+2) */
 	vpbroadcastq %r9, %zmm2                     /* 8x t[4] = quotient[4]  (../field25519/avx512-field.qi:to_vectors+2) */
+	/* prove 1: read left = rsi[0:64]<<0 in 0x0..0x7ffffffffffff, rdx[0:64]<<51 in 0x0..0x7ffffffffffff, rcx[0:64]<<102 in 0x0..0x7ffffffffffff, r8[0:64]<<153 in 0x0..0x7ffffffffffff, r9[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-encode.qi:encode+11) */
+	/* prove 1: read right0 = sp+256[0:64]<<0 in 0x0..0x800000003ffff, sp+320[0:64]<<51 in 0x0..0x800000003ffff, sp+384[0:64]<<102 in 0x0..0x800000003ffff, sp+448[0:64]<<153 in 0x0..0x800000003ffff, sp+512[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+13) */
+	/* prove 1: read right1 = sp+264[0:64]<<0 in 0x0..0x800000003ffff, sp+328[0:64]<<51 in 0x0..0x800000003ffff, sp+392[0:64]<<102 in 0x0..0x800000003ffff, sp+456[0:64]<<153 in 0x0..0x800000003ffff, sp+520[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+13) */
+	/* prove 1: claim (right1, right0) == extended(E0, F0, G0, H0)[:2] mod P25519  (avx512-encode.qi:encode+15) */
+	/* prove 1: end */
 
 /* Multiply */
 	vpxord %xmm7, %xmm7, %xmm7                  /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -376,33 +381,64 @@ qk_ed25519_base_avx512:
 	vpaddq %zmm9, %zmm3, %zmm3                  /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm10, %zmm2, %zmm2                 /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm11, %zmm4, %zmm4                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: read product0 = zmm6[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm3[0:64]<<102 in 0x0..0x800000003ffff, zmm2[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+21) */
+	/* prove 2: read product1 = zmm6[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm3[64:128]<<102 in 0x0..0x800000003ffff, zmm2[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+21) */
+	/* prove 2: claim product0 == left * right0 mod P25519  (avx512-encode.qi:encode+22) */
+	/* prove 2: claim product1 == left * right1 mod P25519  (avx512-encode.qi:encode+22) */
+	/* prove 2: end */
+	/* prove 3: cut unreduced0 = zmm6[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm3[0:64]<<102 in 0x0..0x800000003ffff, zmm2[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced1 = zmm6[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm3[64:128]<<102 in 0x0..0x800000003ffff, zmm2[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced2 = zmm6[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm3[128:192]<<102 in 0x0..0x800000003ffff, zmm2[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced3 = zmm6[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm3[192:256]<<102 in 0x0..0x800000003ffff, zmm2[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced4 = zmm6[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm3[256:320]<<102 in 0x0..0x800000003ffff, zmm2[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced5 = zmm6[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm3[320:384]<<102 in 0x0..0x800000003ffff, zmm2[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced6 = zmm6[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm3[384:448]<<102 in 0x0..0x800000003ffff, zmm2[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced7 = zmm6[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm3[448:512]<<102 in 0x0..0x800000003ffff, zmm2[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: end */
 
 /* Freeze */
-	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += t[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += t[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += t[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += t[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += t[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm7, %zmm6             /* 8x t[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = t[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x t[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* t[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = t[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x t[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* t[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm3, %zmm7                    /* 8x excess = t[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm2, %zmm2                  /* 8x t[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm3, %zmm3                  /* t[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = t[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x t[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm2, %zmm2                  /* t[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* t[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += t[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += t[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += t[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += t[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += t[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm7, %zmm6             /* 8x t[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = t[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x t[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* t[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = t[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x t[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* t[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm3, %zmm7                    /* 8x excess = t[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm2, %zmm2                  /* 8x t[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm3, %zmm3                  /* t[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = t[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x t[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm2, %zmm2                  /* t[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* t[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 4: cut reduced0 = zmm6[0:64]<<0 in 0x0..0x7ffffffffffff, zmm5[0:64]<<51 in 0x0..0x7ffffffffffff, zmm3[0:64]<<102 in 0x0..0x7ffffffffffff, zmm2[0:64]<<153 in 0x0..0x7ffffffffffff, zmm4[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced1 = zmm6[64:128]<<0 in 0x0..0x7ffffffffffff, zmm5[64:128]<<51 in 0x0..0x7ffffffffffff, zmm3[64:128]<<102 in 0x0..0x7ffffffffffff, zmm2[64:128]<<153 in 0x0..0x7ffffffffffff, zmm4[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced2 = zmm6[128:192]<<0 in 0x0..0x7ffffffffffff, zmm5[128:192]<<51 in 0x0..0x7ffffffffffff, zmm3[128:192]<<102 in 0x0..0x7ffffffffffff, zmm2[128:192]<<153 in 0x0..0x7ffffffffffff, zmm4[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced3 = zmm6[192:256]<<0 in 0x0..0x7ffffffffffff, zmm5[192:256]<<51 in 0x0..0x7ffffffffffff, zmm3[192:256]<<102 in 0x0..0x7ffffffffffff, zmm2[192:256]<<153 in 0x0..0x7ffffffffffff, zmm4[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced4 = zmm6[256:320]<<0 in 0x0..0x7ffffffffffff, zmm5[256:320]<<51 in 0x0..0x7ffffffffffff, zmm3[256:320]<<102 in 0x0..0x7ffffffffffff, zmm2[256:320]<<153 in 0x0..0x7ffffffffffff, zmm4[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced5 = zmm6[320:384]<<0 in 0x0..0x7ffffffffffff, zmm5[320:384]<<51 in 0x0..0x7ffffffffffff, zmm3[320:384]<<102 in 0x0..0x7ffffffffffff, zmm2[320:384]<<153 in 0x0..0x7ffffffffffff, zmm4[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced6 = zmm6[384:448]<<0 in 0x0..0x7ffffffffffff, zmm5[384:448]<<51 in 0x0..0x7ffffffffffff, zmm3[384:448]<<102 in 0x0..0x7ffffffffffff, zmm2[384:448]<<153 in 0x0..0x7ffffffffffff, zmm4[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced7 = zmm6[448:512]<<0 in 0x0..0x7ffffffffffff, zmm5[448:512]<<51 in 0x0..0x7ffffffffffff, zmm3[448:512]<<102 in 0x0..0x7ffffffffffff, zmm2[448:512]<<153 in 0x0..0x7ffffffffffff, zmm4[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: end */
 
 	vmovdqa64 %zmm6, 256(%rsp)                  /* element[0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm5, 320(%rsp)                  /* element[1] = t[1]  (../field25519/avx512-field.qi:copy+2) */
@@ -414,10 +450,10 @@ qk_ed25519_base_avx512:
 	movq 384(%rsp), %rcx                        /* quotient[2] = mem64[&element[2] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
 	movq 448(%rsp), %r8                         /* quotient[3] = mem64[&element[3] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
 	movq 512(%rsp), %r9                         /* quotient[4] = mem64[&element[4] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
-	movq 264(%rsp), %rdi                        /* sign = mem64[&element[0] + 8]  (avx512-encode.qi:encode+15) */
-	shl $51, %rdi                               /* sign <<= 51  (avx512-encode.qi:encode+16) */
-	or %rdi, %r9                                /* quotient[4] |= sign  (avx512-encode.qi:encode+17) */
-	movq 0(%rsp), %rdi                          /* address = saved_address  (avx512-encode.qi:encode+18) */
+	movq 264(%rsp), %rdi                        /* sign = mem64[&element[0] + 8]  (avx512-encode.qi:encode+28) */
+	shl $51, %rdi                               /* sign <<= 51  (avx512-encode.qi:encode+29) */
+	or %rdi, %r9                                /* quotient[4] |= sign  (avx512-encode.qi:encode+30) */
+	movq 0(%rsp), %rdi                          /* address = saved_address  (avx512-encode.qi:encode+31) */
 
 /* Store as bytes */
 	mov %rdx, %rax                              /* above = quotient[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
@@ -520,19 +556,23 @@ qk_ed25519_avx512.sum_entries:
 	vpbroadcastq .Lnumbers+8(%rip), %zmm1       /* 8x nineteen = mem64[numbers + 8]  (../field25519/avx512-field.qi:load_field_constants+3) */
 	vpbroadcastq .Lnumbers+16(%rip), %zmm2      /* 8x bias[0] = mem64[numbers + 16]  (../field25519/avx512-field.qi:load_field_constants+3) */
 	vpbroadcastq .Lnumbers+24(%rip), %zmm3      /* 8x bias[1] = mem64[numbers + 24]  (../field25519/avx512-field.qi:load_field_constants+3) */
+	/* prove 1: let done = 0  (base_avx512.q:sum_entries+5) */
+	/* prove 1: end */
 
 /* Look up an entry */
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $58, %zmm4, %zmm5                    /* 8x t = bits << 58  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $6, %zmm4, %zmm4                     /* 8x bits unsigned>>= 6  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 2: cases teeth = zmm4[0:6]<<0 in 0x0..0x3f, zmm4[64:70]<<0 in 0x0..0x3f, zmm4[128:134]<<0 in 0x0..0x3f, zmm4[192:198]<<0 in 0x0..0x3f, zmm4[256:262]<<0 in 0x0..0x3f, zmm4[320:326]<<0 in 0x0..0x3f, zmm4[384:390]<<0 in 0x0..0x3f, zmm4[448:454]<<0 in 0x0..0x3f  (base_avx512.q:look_up+7) */
+	/* prove 2: end */
+	vpsllq $58, %zmm4, %zmm5                    /* 8x t = bits << 58  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $6, %zmm4, %zmm4                     /* 8x bits unsigned>>= 6  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+0(%rip), %zmm4          /* a = mem512[entries + 0]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+64(%rip), %zmm5, %zmm4   /* 8x a = (mem512[entries + 64] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+128(%rip), %zmm6        /* upper = mem512[entries + 128]  (base_avx512.q:choose+2) */
@@ -555,10 +595,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x29c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x29c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 328(%rsp)                  /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 392(%rsp)                  /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 328(%rsp)                  /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 392(%rsp)                  /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5000(%rip), %zmm4     /* a = mem512[entries + 0x5000]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5040(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5040] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5080(%rip), %zmm6     /* upper = mem512[entries + 0x5080]  (base_avx512.q:choose+2) */
@@ -570,9 +610,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x51c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x51c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 456(%rsp)                  /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 456(%rsp)                  /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+2048(%rip), %zmm4       /* a = mem512[entries + 2048]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+2112(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 2112] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+2176(%rip), %zmm6       /* upper = mem512[entries + 2176]  (base_avx512.q:choose+2) */
@@ -595,10 +635,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x31c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x31c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 456(%rsp)                  /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 520(%rsp)                  /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 456(%rsp)                  /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 520(%rsp)                  /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5800(%rip), %zmm4     /* a = mem512[entries + 0x5800]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5840(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5840] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5880(%rip), %zmm6     /* upper = mem512[entries + 0x5880]  (base_avx512.q:choose+2) */
@@ -610,9 +650,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x59c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x59c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 584(%rsp)                  /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 584(%rsp)                  /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1000(%rip), %zmm4     /* a = mem512[entries + 0x1000]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1040(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1040] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1080(%rip), %zmm6     /* upper = mem512[entries + 0x1080]  (base_avx512.q:choose+2) */
@@ -635,10 +675,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x39c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x39c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 584(%rsp)                  /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 648(%rsp)                  /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 584(%rsp)                  /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 648(%rsp)                  /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6000(%rip), %zmm4     /* a = mem512[entries + 0x6000]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6040(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6040] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6080(%rip), %zmm6     /* upper = mem512[entries + 0x6080]  (base_avx512.q:choose+2) */
@@ -650,9 +690,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x61c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x61c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 712(%rsp)                  /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 712(%rsp)                  /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1800(%rip), %zmm4     /* a = mem512[entries + 0x1800]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1840(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1840] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1880(%rip), %zmm6     /* upper = mem512[entries + 0x1880]  (base_avx512.q:choose+2) */
@@ -675,10 +715,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x41c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x41c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 712(%rsp)                  /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 776(%rsp)                  /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 712(%rsp)                  /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 776(%rsp)                  /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6800(%rip), %zmm4     /* a = mem512[entries + 0x6800]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6840(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6840] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6880(%rip), %zmm6     /* upper = mem512[entries + 0x6880]  (base_avx512.q:choose+2) */
@@ -690,9 +730,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x69c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x69c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 840(%rsp)                  /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 840(%rsp)                  /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2000(%rip), %zmm4     /* a = mem512[entries + 0x2000]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2040(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2040] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2080(%rip), %zmm6     /* upper = mem512[entries + 0x2080]  (base_avx512.q:choose+2) */
@@ -715,10 +755,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x49c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x49c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 840(%rsp)                  /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 904(%rsp)                  /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 840(%rsp)                  /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 904(%rsp)                  /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7000(%rip), %zmm4     /* a = mem512[entries + 0x7000]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7040(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7040] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7080(%rip), %zmm6     /* upper = mem512[entries + 0x7080]  (base_avx512.q:choose+2) */
@@ -730,9 +770,52 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x71c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x71c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 968(%rsp)                  /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 968(%rsp)                  /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 3: cut plus0 = sp+328[0:64]<<0 in 0x0..0x7ffffffffffff, sp+456[0:64]<<51 in 0x0..0x7ffffffffffff, sp+584[0:64]<<102 in 0x0..0x7ffffffffffff, sp+712[0:64]<<153 in 0x0..0x7ffffffffffff, sp+840[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus0 = sp+392[0:64]<<0 in 0x0..0x7ffffffffffff, sp+520[0:64]<<51 in 0x0..0x7ffffffffffff, sp+648[0:64]<<102 in 0x0..0x7ffffffffffff, sp+776[0:64]<<153 in 0x0..0x7ffffffffffff, sp+904[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t0 = sp+456[0:64]<<0 in 0x0..0xfffffffffffff, sp+584[0:64]<<51 in 0x0..0xfffffffffffff, sp+712[0:64]<<102 in 0x0..0xfffffffffffff, sp+840[0:64]<<153 in 0x0..0xfffffffffffff, sp+968[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus1 = sp+336[0:64]<<0 in 0x0..0x7ffffffffffff, sp+464[0:64]<<51 in 0x0..0x7ffffffffffff, sp+592[0:64]<<102 in 0x0..0x7ffffffffffff, sp+720[0:64]<<153 in 0x0..0x7ffffffffffff, sp+848[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus1 = sp+400[0:64]<<0 in 0x0..0x7ffffffffffff, sp+528[0:64]<<51 in 0x0..0x7ffffffffffff, sp+656[0:64]<<102 in 0x0..0x7ffffffffffff, sp+784[0:64]<<153 in 0x0..0x7ffffffffffff, sp+912[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t1 = sp+464[0:64]<<0 in 0x0..0xfffffffffffff, sp+592[0:64]<<51 in 0x0..0xfffffffffffff, sp+720[0:64]<<102 in 0x0..0xfffffffffffff, sp+848[0:64]<<153 in 0x0..0xfffffffffffff, sp+976[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus2 = sp+344[0:64]<<0 in 0x0..0x7ffffffffffff, sp+472[0:64]<<51 in 0x0..0x7ffffffffffff, sp+600[0:64]<<102 in 0x0..0x7ffffffffffff, sp+728[0:64]<<153 in 0x0..0x7ffffffffffff, sp+856[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus2 = sp+408[0:64]<<0 in 0x0..0x7ffffffffffff, sp+536[0:64]<<51 in 0x0..0x7ffffffffffff, sp+664[0:64]<<102 in 0x0..0x7ffffffffffff, sp+792[0:64]<<153 in 0x0..0x7ffffffffffff, sp+920[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t2 = sp+472[0:64]<<0 in 0x0..0xfffffffffffff, sp+600[0:64]<<51 in 0x0..0xfffffffffffff, sp+728[0:64]<<102 in 0x0..0xfffffffffffff, sp+856[0:64]<<153 in 0x0..0xfffffffffffff, sp+984[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus3 = sp+352[0:64]<<0 in 0x0..0x7ffffffffffff, sp+480[0:64]<<51 in 0x0..0x7ffffffffffff, sp+608[0:64]<<102 in 0x0..0x7ffffffffffff, sp+736[0:64]<<153 in 0x0..0x7ffffffffffff, sp+864[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus3 = sp+416[0:64]<<0 in 0x0..0x7ffffffffffff, sp+544[0:64]<<51 in 0x0..0x7ffffffffffff, sp+672[0:64]<<102 in 0x0..0x7ffffffffffff, sp+800[0:64]<<153 in 0x0..0x7ffffffffffff, sp+928[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t3 = sp+480[0:64]<<0 in 0x0..0xfffffffffffff, sp+608[0:64]<<51 in 0x0..0xfffffffffffff, sp+736[0:64]<<102 in 0x0..0xfffffffffffff, sp+864[0:64]<<153 in 0x0..0xfffffffffffff, sp+992[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus4 = sp+360[0:64]<<0 in 0x0..0x7ffffffffffff, sp+488[0:64]<<51 in 0x0..0x7ffffffffffff, sp+616[0:64]<<102 in 0x0..0x7ffffffffffff, sp+744[0:64]<<153 in 0x0..0x7ffffffffffff, sp+872[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus4 = sp+424[0:64]<<0 in 0x0..0x7ffffffffffff, sp+552[0:64]<<51 in 0x0..0x7ffffffffffff, sp+680[0:64]<<102 in 0x0..0x7ffffffffffff, sp+808[0:64]<<153 in 0x0..0x7ffffffffffff, sp+936[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t4 = sp+488[0:64]<<0 in 0x0..0xfffffffffffff, sp+616[0:64]<<51 in 0x0..0xfffffffffffff, sp+744[0:64]<<102 in 0x0..0xfffffffffffff, sp+872[0:64]<<153 in 0x0..0xfffffffffffff, sp+1000[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus5 = sp+368[0:64]<<0 in 0x0..0x7ffffffffffff, sp+496[0:64]<<51 in 0x0..0x7ffffffffffff, sp+624[0:64]<<102 in 0x0..0x7ffffffffffff, sp+752[0:64]<<153 in 0x0..0x7ffffffffffff, sp+880[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus5 = sp+432[0:64]<<0 in 0x0..0x7ffffffffffff, sp+560[0:64]<<51 in 0x0..0x7ffffffffffff, sp+688[0:64]<<102 in 0x0..0x7ffffffffffff, sp+816[0:64]<<153 in 0x0..0x7ffffffffffff, sp+944[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t5 = sp+496[0:64]<<0 in 0x0..0xfffffffffffff, sp+624[0:64]<<51 in 0x0..0xfffffffffffff, sp+752[0:64]<<102 in 0x0..0xfffffffffffff, sp+880[0:64]<<153 in 0x0..0xfffffffffffff, sp+1008[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus6 = sp+376[0:64]<<0 in 0x0..0x7ffffffffffff, sp+504[0:64]<<51 in 0x0..0x7ffffffffffff, sp+632[0:64]<<102 in 0x0..0x7ffffffffffff, sp+760[0:64]<<153 in 0x0..0x7ffffffffffff, sp+888[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus6 = sp+440[0:64]<<0 in 0x0..0x7ffffffffffff, sp+568[0:64]<<51 in 0x0..0x7ffffffffffff, sp+696[0:64]<<102 in 0x0..0x7ffffffffffff, sp+824[0:64]<<153 in 0x0..0x7ffffffffffff, sp+952[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t6 = sp+504[0:64]<<0 in 0x0..0xfffffffffffff, sp+632[0:64]<<51 in 0x0..0xfffffffffffff, sp+760[0:64]<<102 in 0x0..0xfffffffffffff, sp+888[0:64]<<153 in 0x0..0xfffffffffffff, sp+1016[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: cut plus7 = sp+384[0:64]<<0 in 0x0..0x7ffffffffffff, sp+512[0:64]<<51 in 0x0..0x7ffffffffffff, sp+640[0:64]<<102 in 0x0..0x7ffffffffffff, sp+768[0:64]<<153 in 0x0..0x7ffffffffffff, sp+896[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 3: cut minus7 = sp+448[0:64]<<0 in 0x0..0x7ffffffffffff, sp+576[0:64]<<51 in 0x0..0x7ffffffffffff, sp+704[0:64]<<102 in 0x0..0x7ffffffffffff, sp+832[0:64]<<153 in 0x0..0x7ffffffffffff, sp+960[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 3: cut t7 = sp+512[0:64]<<0 in 0x0..0xfffffffffffff, sp+640[0:64]<<51 in 0x0..0xfffffffffffff, sp+768[0:64]<<102 in 0x0..0xfffffffffffff, sp+896[0:64]<<153 in 0x0..0xfffffffffffff, sp+1024[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 3: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[0], 6, 4, 0 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[1], 6, 4, 0 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[2], 6, 4, 0 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[3], 6, 4, 0 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[4], 6, 4, 128 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[5], 6, 4, 128 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[6], 6, 4, 128 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 3: claim entry[:2] == signed_comb(teeth[7], 6, 4, 128 + done)[:2] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 3: let done = done + 24  (base_avx512.q:look_up+39) */
+	/* prove 3: join  (base_avx512.q:look_up+40) */
+	/* prove 3: end */
 
 	vmovdqa64 392(%rsp), %zmm4                  /* t[0] = entry[1][0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 520(%rsp), %zmm5                  /* t[1] = entry[1][1]  (../field25519/avx512-field.qi:copy+2) */
@@ -820,14 +903,16 @@ qk_ed25519_avx512.sum_entries:
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $58, %zmm4, %zmm5                    /* 8x t = bits << 58  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $6, %zmm4, %zmm4                     /* 8x bits unsigned>>= 6  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 4: cases teeth = zmm4[0:6]<<0 in 0x0..0x3f, zmm4[64:70]<<0 in 0x0..0x3f, zmm4[128:134]<<0 in 0x0..0x3f, zmm4[192:198]<<0 in 0x0..0x3f, zmm4[256:262]<<0 in 0x0..0x3f, zmm4[320:326]<<0 in 0x0..0x3f, zmm4[384:390]<<0 in 0x0..0x3f, zmm4[448:454]<<0 in 0x0..0x3f  (base_avx512.q:look_up+7) */
+	/* prove 4: end */
+	vpsllq $58, %zmm4, %zmm5                    /* 8x t = bits << 58  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $6, %zmm4, %zmm4                     /* 8x bits unsigned>>= 6  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+512(%rip), %zmm4        /* a = mem512[entries + 512]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+576(%rip), %zmm5, %zmm4  /* 8x a = (mem512[entries + 576] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+640(%rip), %zmm6        /* upper = mem512[entries + 640]  (base_avx512.q:choose+2) */
@@ -850,10 +935,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x2bc0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x2bc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5200(%rip), %zmm4     /* a = mem512[entries + 0x5200]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5240(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5240] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5280(%rip), %zmm6     /* upper = mem512[entries + 0x5280]  (base_avx512.q:choose+2) */
@@ -865,9 +950,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x53c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x53c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+2560(%rip), %zmm4       /* a = mem512[entries + 2560]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+2624(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 2624] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+2688(%rip), %zmm6       /* upper = mem512[entries + 2688]  (base_avx512.q:choose+2) */
@@ -890,10 +975,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x33c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x33c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5a00(%rip), %zmm4     /* a = mem512[entries + 0x5a00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5a40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5a40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5a80(%rip), %zmm6     /* upper = mem512[entries + 0x5a80]  (base_avx512.q:choose+2) */
@@ -905,9 +990,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x5bc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x5bc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1200(%rip), %zmm4     /* a = mem512[entries + 0x1200]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1240(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1240] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1280(%rip), %zmm6     /* upper = mem512[entries + 0x1280]  (base_avx512.q:choose+2) */
@@ -930,10 +1015,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x3bc0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x3bc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6200(%rip), %zmm4     /* a = mem512[entries + 0x6200]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6240(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6240] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6280(%rip), %zmm6     /* upper = mem512[entries + 0x6280]  (base_avx512.q:choose+2) */
@@ -945,9 +1030,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x63c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x63c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1a00(%rip), %zmm4     /* a = mem512[entries + 0x1a00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1a40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1a40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1a80(%rip), %zmm6     /* upper = mem512[entries + 0x1a80]  (base_avx512.q:choose+2) */
@@ -970,10 +1055,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x43c0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x43c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6a00(%rip), %zmm4     /* a = mem512[entries + 0x6a00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6a40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6a40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6a80(%rip), %zmm6     /* upper = mem512[entries + 0x6a80]  (base_avx512.q:choose+2) */
@@ -985,9 +1070,9 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x6bc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x6bc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2200(%rip), %zmm4     /* a = mem512[entries + 0x2200]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2240(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2240] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2280(%rip), %zmm6     /* upper = mem512[entries + 0x2280]  (base_avx512.q:choose+2) */
@@ -1010,10 +1095,10 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x4bc0(%rip), %zmm5, %zmm8 /* 8x upper = (mem512[entries + 0x4bc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm8, %zmm7, %zmm7{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7200(%rip), %zmm4     /* a = mem512[entries + 0x7200]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7240(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7240] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7280(%rip), %zmm6     /* upper = mem512[entries + 0x7280]  (base_avx512.q:choose+2) */
@@ -1025,24 +1110,69 @@ qk_ed25519_avx512.sum_entries:
 	vpermt2q .Lentries+0x73c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x73c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k3}          /* 8x upper = upper where fifth_tooth else upper  (base_avx512.q:choose+8) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 5: cut plus0 = sp+1608[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1800[0:64]<<51 in 0x0..0x7ffffffffffff, sp+1992[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2184[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2376[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus0 = sp+1672[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1864[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2056[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2248[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2440[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t0 = sp+1736[0:64]<<0 in 0x0..0xfffffffffffff, sp+1928[0:64]<<51 in 0x0..0xfffffffffffff, sp+2120[0:64]<<102 in 0x0..0xfffffffffffff, sp+2312[0:64]<<153 in 0x0..0xfffffffffffff, sp+2504[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus1 = sp+1616[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1808[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2000[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2192[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2384[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus1 = sp+1680[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1872[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2064[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2256[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2448[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t1 = sp+1744[0:64]<<0 in 0x0..0xfffffffffffff, sp+1936[0:64]<<51 in 0x0..0xfffffffffffff, sp+2128[0:64]<<102 in 0x0..0xfffffffffffff, sp+2320[0:64]<<153 in 0x0..0xfffffffffffff, sp+2512[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus2 = sp+1624[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1816[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2008[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2200[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2392[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus2 = sp+1688[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1880[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2072[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2264[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2456[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t2 = sp+1752[0:64]<<0 in 0x0..0xfffffffffffff, sp+1944[0:64]<<51 in 0x0..0xfffffffffffff, sp+2136[0:64]<<102 in 0x0..0xfffffffffffff, sp+2328[0:64]<<153 in 0x0..0xfffffffffffff, sp+2520[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus3 = sp+1632[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1824[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2016[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2208[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2400[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus3 = sp+1696[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1888[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2080[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2272[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2464[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t3 = sp+1760[0:64]<<0 in 0x0..0xfffffffffffff, sp+1952[0:64]<<51 in 0x0..0xfffffffffffff, sp+2144[0:64]<<102 in 0x0..0xfffffffffffff, sp+2336[0:64]<<153 in 0x0..0xfffffffffffff, sp+2528[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus4 = sp+1640[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1832[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2024[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2216[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2408[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus4 = sp+1704[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1896[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2088[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2280[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2472[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t4 = sp+1768[0:64]<<0 in 0x0..0xfffffffffffff, sp+1960[0:64]<<51 in 0x0..0xfffffffffffff, sp+2152[0:64]<<102 in 0x0..0xfffffffffffff, sp+2344[0:64]<<153 in 0x0..0xfffffffffffff, sp+2536[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus5 = sp+1648[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1840[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2032[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2224[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2416[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus5 = sp+1712[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1904[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2096[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2288[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2480[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t5 = sp+1776[0:64]<<0 in 0x0..0xfffffffffffff, sp+1968[0:64]<<51 in 0x0..0xfffffffffffff, sp+2160[0:64]<<102 in 0x0..0xfffffffffffff, sp+2352[0:64]<<153 in 0x0..0xfffffffffffff, sp+2544[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus6 = sp+1656[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1848[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2040[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2232[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2424[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus6 = sp+1720[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1912[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2104[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2296[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2488[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t6 = sp+1784[0:64]<<0 in 0x0..0xfffffffffffff, sp+1976[0:64]<<51 in 0x0..0xfffffffffffff, sp+2168[0:64]<<102 in 0x0..0xfffffffffffff, sp+2360[0:64]<<153 in 0x0..0xfffffffffffff, sp+2552[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: cut plus7 = sp+1664[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1856[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2048[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2240[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2432[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 5: cut minus7 = sp+1728[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1920[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2112[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2304[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2496[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 5: cut t7 = sp+1792[0:64]<<0 in 0x0..0xfffffffffffff, sp+1984[0:64]<<51 in 0x0..0xfffffffffffff, sp+2176[0:64]<<102 in 0x0..0xfffffffffffff, sp+2368[0:64]<<153 in 0x0..0xfffffffffffff, sp+2560[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 5: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[0], 6, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[1], 6, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[2], 6, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[3], 6, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[4], 6, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[5], 6, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[6], 6, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 5: claim entry[:3] == signed_comb(teeth[7], 6, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 5: let done = done + 24  (base_avx512.q:look_up+39) */
+	/* prove 5: join  (base_avx512.q:look_up+40) */
+	/* prove 5: end */
 
-	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+7) */
+	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+10) */
 
 /* Look up an entry */
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 6: cases teeth = zmm4[0:5]<<0 in 0x0..0x1f, zmm4[64:69]<<0 in 0x0..0x1f, zmm4[128:133]<<0 in 0x0..0x1f, zmm4[192:197]<<0 in 0x0..0x1f, zmm4[256:261]<<0 in 0x0..0x1f, zmm4[320:325]<<0 in 0x0..0x1f, zmm4[384:389]<<0 in 0x0..0x1f, zmm4[448:453]<<0 in 0x0..0x1f  (base_avx512.q:look_up+7) */
+	/* prove 6: end */
+	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+1024(%rip), %zmm4       /* a = mem512[entries + 1024]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+1088(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 1088] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+1152(%rip), %zmm6       /* upper = mem512[entries + 1152]  (base_avx512.q:choose+2) */
@@ -1053,18 +1183,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x2c80(%rip), %zmm7     /* upper = mem512[entries + 0x2c80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2cc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x2cc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5400(%rip), %zmm4     /* a = mem512[entries + 0x5400]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5440(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5440] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5480(%rip), %zmm6     /* upper = mem512[entries + 0x5480]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x54c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x54c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+3072(%rip), %zmm4       /* a = mem512[entries + 3072]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+3136(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 3136] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+3200(%rip), %zmm6       /* upper = mem512[entries + 3200]  (base_avx512.q:choose+2) */
@@ -1075,18 +1205,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3480(%rip), %zmm7     /* upper = mem512[entries + 0x3480]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x34c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x34c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5c00(%rip), %zmm4     /* a = mem512[entries + 0x5c00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5c40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5c40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5c80(%rip), %zmm6     /* upper = mem512[entries + 0x5c80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5cc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x5cc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1400(%rip), %zmm4     /* a = mem512[entries + 0x1400]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1440(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1440] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1480(%rip), %zmm6     /* upper = mem512[entries + 0x1480]  (base_avx512.q:choose+2) */
@@ -1097,18 +1227,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3c80(%rip), %zmm7     /* upper = mem512[entries + 0x3c80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x3cc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x3cc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6400(%rip), %zmm4     /* a = mem512[entries + 0x6400]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6440(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6440] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6480(%rip), %zmm6     /* upper = mem512[entries + 0x6480]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x64c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x64c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1c00(%rip), %zmm4     /* a = mem512[entries + 0x1c00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1c40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1c40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1c80(%rip), %zmm6     /* upper = mem512[entries + 0x1c80]  (base_avx512.q:choose+2) */
@@ -1119,18 +1249,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4480(%rip), %zmm7     /* upper = mem512[entries + 0x4480]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x44c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x44c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6c00(%rip), %zmm4     /* a = mem512[entries + 0x6c00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6c40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6c40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6c80(%rip), %zmm6     /* upper = mem512[entries + 0x6c80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6cc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x6cc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2400(%rip), %zmm4     /* a = mem512[entries + 0x2400]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2440(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2440] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2480(%rip), %zmm6     /* upper = mem512[entries + 0x2480]  (base_avx512.q:choose+2) */
@@ -1141,33 +1271,78 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4c80(%rip), %zmm7     /* upper = mem512[entries + 0x4c80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x4cc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x4cc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7400(%rip), %zmm4     /* a = mem512[entries + 0x7400]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7440(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7440] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7480(%rip), %zmm6     /* upper = mem512[entries + 0x7480]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x74c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x74c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 7: cut plus0 = sp+1608[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1800[0:64]<<51 in 0x0..0x7ffffffffffff, sp+1992[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2184[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2376[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus0 = sp+1672[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1864[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2056[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2248[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2440[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t0 = sp+1736[0:64]<<0 in 0x0..0xfffffffffffff, sp+1928[0:64]<<51 in 0x0..0xfffffffffffff, sp+2120[0:64]<<102 in 0x0..0xfffffffffffff, sp+2312[0:64]<<153 in 0x0..0xfffffffffffff, sp+2504[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus1 = sp+1616[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1808[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2000[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2192[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2384[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus1 = sp+1680[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1872[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2064[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2256[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2448[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t1 = sp+1744[0:64]<<0 in 0x0..0xfffffffffffff, sp+1936[0:64]<<51 in 0x0..0xfffffffffffff, sp+2128[0:64]<<102 in 0x0..0xfffffffffffff, sp+2320[0:64]<<153 in 0x0..0xfffffffffffff, sp+2512[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus2 = sp+1624[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1816[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2008[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2200[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2392[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus2 = sp+1688[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1880[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2072[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2264[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2456[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t2 = sp+1752[0:64]<<0 in 0x0..0xfffffffffffff, sp+1944[0:64]<<51 in 0x0..0xfffffffffffff, sp+2136[0:64]<<102 in 0x0..0xfffffffffffff, sp+2328[0:64]<<153 in 0x0..0xfffffffffffff, sp+2520[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus3 = sp+1632[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1824[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2016[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2208[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2400[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus3 = sp+1696[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1888[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2080[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2272[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2464[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t3 = sp+1760[0:64]<<0 in 0x0..0xfffffffffffff, sp+1952[0:64]<<51 in 0x0..0xfffffffffffff, sp+2144[0:64]<<102 in 0x0..0xfffffffffffff, sp+2336[0:64]<<153 in 0x0..0xfffffffffffff, sp+2528[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus4 = sp+1640[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1832[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2024[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2216[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2408[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus4 = sp+1704[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1896[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2088[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2280[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2472[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t4 = sp+1768[0:64]<<0 in 0x0..0xfffffffffffff, sp+1960[0:64]<<51 in 0x0..0xfffffffffffff, sp+2152[0:64]<<102 in 0x0..0xfffffffffffff, sp+2344[0:64]<<153 in 0x0..0xfffffffffffff, sp+2536[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus5 = sp+1648[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1840[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2032[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2224[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2416[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus5 = sp+1712[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1904[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2096[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2288[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2480[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t5 = sp+1776[0:64]<<0 in 0x0..0xfffffffffffff, sp+1968[0:64]<<51 in 0x0..0xfffffffffffff, sp+2160[0:64]<<102 in 0x0..0xfffffffffffff, sp+2352[0:64]<<153 in 0x0..0xfffffffffffff, sp+2544[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus6 = sp+1656[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1848[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2040[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2232[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2424[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus6 = sp+1720[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1912[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2104[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2296[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2488[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t6 = sp+1784[0:64]<<0 in 0x0..0xfffffffffffff, sp+1976[0:64]<<51 in 0x0..0xfffffffffffff, sp+2168[0:64]<<102 in 0x0..0xfffffffffffff, sp+2360[0:64]<<153 in 0x0..0xfffffffffffff, sp+2552[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: cut plus7 = sp+1664[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1856[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2048[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2240[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2432[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 7: cut minus7 = sp+1728[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1920[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2112[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2304[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2496[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 7: cut t7 = sp+1792[0:64]<<0 in 0x0..0xfffffffffffff, sp+1984[0:64]<<51 in 0x0..0xfffffffffffff, sp+2176[0:64]<<102 in 0x0..0xfffffffffffff, sp+2368[0:64]<<153 in 0x0..0xfffffffffffff, sp+2560[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 7: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[0], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[1], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[2], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[3], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[4], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[5], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[6], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 7: claim entry[:3] == signed_comb(teeth[7], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 7: let done = done + 20  (base_avx512.q:look_up+39) */
+	/* prove 7: join  (base_avx512.q:look_up+40) */
+	/* prove 7: end */
 
-	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+7) */
+	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+10) */
 
 /* Look up an entry */
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 8: cases teeth = zmm4[0:5]<<0 in 0x0..0x1f, zmm4[64:69]<<0 in 0x0..0x1f, zmm4[128:133]<<0 in 0x0..0x1f, zmm4[192:197]<<0 in 0x0..0x1f, zmm4[256:261]<<0 in 0x0..0x1f, zmm4[320:325]<<0 in 0x0..0x1f, zmm4[384:389]<<0 in 0x0..0x1f, zmm4[448:453]<<0 in 0x0..0x1f  (base_avx512.q:look_up+7) */
+	/* prove 8: end */
+	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+1280(%rip), %zmm4       /* a = mem512[entries + 1280]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+1344(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 1344] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+1408(%rip), %zmm6       /* upper = mem512[entries + 1408]  (base_avx512.q:choose+2) */
@@ -1178,18 +1353,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x2d80(%rip), %zmm7     /* upper = mem512[entries + 0x2d80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2dc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x2dc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5500(%rip), %zmm4     /* a = mem512[entries + 0x5500]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5540(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5540] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5580(%rip), %zmm6     /* upper = mem512[entries + 0x5580]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x55c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x55c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+3328(%rip), %zmm4       /* a = mem512[entries + 3328]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+3392(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 3392] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+3456(%rip), %zmm6       /* upper = mem512[entries + 3456]  (base_avx512.q:choose+2) */
@@ -1200,18 +1375,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3580(%rip), %zmm7     /* upper = mem512[entries + 0x3580]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x35c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x35c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5d00(%rip), %zmm4     /* a = mem512[entries + 0x5d00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5d40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5d40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5d80(%rip), %zmm6     /* upper = mem512[entries + 0x5d80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5dc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x5dc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1500(%rip), %zmm4     /* a = mem512[entries + 0x1500]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1540(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1540] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1580(%rip), %zmm6     /* upper = mem512[entries + 0x1580]  (base_avx512.q:choose+2) */
@@ -1222,18 +1397,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3d80(%rip), %zmm7     /* upper = mem512[entries + 0x3d80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x3dc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x3dc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6500(%rip), %zmm4     /* a = mem512[entries + 0x6500]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6540(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6540] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6580(%rip), %zmm6     /* upper = mem512[entries + 0x6580]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x65c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x65c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1d00(%rip), %zmm4     /* a = mem512[entries + 0x1d00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1d40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1d40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1d80(%rip), %zmm6     /* upper = mem512[entries + 0x1d80]  (base_avx512.q:choose+2) */
@@ -1244,18 +1419,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4580(%rip), %zmm7     /* upper = mem512[entries + 0x4580]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x45c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x45c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6d00(%rip), %zmm4     /* a = mem512[entries + 0x6d00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6d40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6d40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6d80(%rip), %zmm6     /* upper = mem512[entries + 0x6d80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6dc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x6dc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2500(%rip), %zmm4     /* a = mem512[entries + 0x2500]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2540(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2540] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2580(%rip), %zmm6     /* upper = mem512[entries + 0x2580]  (base_avx512.q:choose+2) */
@@ -1266,33 +1441,78 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4d80(%rip), %zmm7     /* upper = mem512[entries + 0x4d80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x4dc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x4dc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7500(%rip), %zmm4     /* a = mem512[entries + 0x7500]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7540(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7540] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7580(%rip), %zmm6     /* upper = mem512[entries + 0x7580]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x75c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x75c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 9: cut plus0 = sp+1608[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1800[0:64]<<51 in 0x0..0x7ffffffffffff, sp+1992[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2184[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2376[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus0 = sp+1672[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1864[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2056[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2248[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2440[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t0 = sp+1736[0:64]<<0 in 0x0..0xfffffffffffff, sp+1928[0:64]<<51 in 0x0..0xfffffffffffff, sp+2120[0:64]<<102 in 0x0..0xfffffffffffff, sp+2312[0:64]<<153 in 0x0..0xfffffffffffff, sp+2504[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus1 = sp+1616[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1808[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2000[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2192[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2384[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus1 = sp+1680[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1872[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2064[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2256[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2448[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t1 = sp+1744[0:64]<<0 in 0x0..0xfffffffffffff, sp+1936[0:64]<<51 in 0x0..0xfffffffffffff, sp+2128[0:64]<<102 in 0x0..0xfffffffffffff, sp+2320[0:64]<<153 in 0x0..0xfffffffffffff, sp+2512[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus2 = sp+1624[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1816[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2008[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2200[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2392[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus2 = sp+1688[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1880[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2072[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2264[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2456[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t2 = sp+1752[0:64]<<0 in 0x0..0xfffffffffffff, sp+1944[0:64]<<51 in 0x0..0xfffffffffffff, sp+2136[0:64]<<102 in 0x0..0xfffffffffffff, sp+2328[0:64]<<153 in 0x0..0xfffffffffffff, sp+2520[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus3 = sp+1632[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1824[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2016[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2208[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2400[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus3 = sp+1696[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1888[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2080[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2272[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2464[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t3 = sp+1760[0:64]<<0 in 0x0..0xfffffffffffff, sp+1952[0:64]<<51 in 0x0..0xfffffffffffff, sp+2144[0:64]<<102 in 0x0..0xfffffffffffff, sp+2336[0:64]<<153 in 0x0..0xfffffffffffff, sp+2528[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus4 = sp+1640[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1832[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2024[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2216[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2408[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus4 = sp+1704[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1896[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2088[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2280[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2472[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t4 = sp+1768[0:64]<<0 in 0x0..0xfffffffffffff, sp+1960[0:64]<<51 in 0x0..0xfffffffffffff, sp+2152[0:64]<<102 in 0x0..0xfffffffffffff, sp+2344[0:64]<<153 in 0x0..0xfffffffffffff, sp+2536[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus5 = sp+1648[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1840[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2032[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2224[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2416[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus5 = sp+1712[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1904[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2096[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2288[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2480[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t5 = sp+1776[0:64]<<0 in 0x0..0xfffffffffffff, sp+1968[0:64]<<51 in 0x0..0xfffffffffffff, sp+2160[0:64]<<102 in 0x0..0xfffffffffffff, sp+2352[0:64]<<153 in 0x0..0xfffffffffffff, sp+2544[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus6 = sp+1656[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1848[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2040[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2232[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2424[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus6 = sp+1720[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1912[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2104[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2296[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2488[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t6 = sp+1784[0:64]<<0 in 0x0..0xfffffffffffff, sp+1976[0:64]<<51 in 0x0..0xfffffffffffff, sp+2168[0:64]<<102 in 0x0..0xfffffffffffff, sp+2360[0:64]<<153 in 0x0..0xfffffffffffff, sp+2552[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: cut plus7 = sp+1664[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1856[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2048[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2240[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2432[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 9: cut minus7 = sp+1728[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1920[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2112[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2304[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2496[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 9: cut t7 = sp+1792[0:64]<<0 in 0x0..0xfffffffffffff, sp+1984[0:64]<<51 in 0x0..0xfffffffffffff, sp+2176[0:64]<<102 in 0x0..0xfffffffffffff, sp+2368[0:64]<<153 in 0x0..0xfffffffffffff, sp+2560[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 9: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[0], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[1], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[2], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[3], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[4], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[5], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[6], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 9: claim entry[:3] == signed_comb(teeth[7], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 9: let done = done + 20  (base_avx512.q:look_up+39) */
+	/* prove 9: join  (base_avx512.q:look_up+40) */
+	/* prove 9: end */
 
-	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+7) */
+	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+10) */
 
 /* Look up an entry */
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 10: cases teeth = zmm4[0:5]<<0 in 0x0..0x1f, zmm4[64:69]<<0 in 0x0..0x1f, zmm4[128:133]<<0 in 0x0..0x1f, zmm4[192:197]<<0 in 0x0..0x1f, zmm4[256:261]<<0 in 0x0..0x1f, zmm4[320:325]<<0 in 0x0..0x1f, zmm4[384:389]<<0 in 0x0..0x1f, zmm4[448:453]<<0 in 0x0..0x1f  (base_avx512.q:look_up+7) */
+	/* prove 10: end */
+	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+1536(%rip), %zmm4       /* a = mem512[entries + 1536]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+1600(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 1600] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+1664(%rip), %zmm6       /* upper = mem512[entries + 1664]  (base_avx512.q:choose+2) */
@@ -1303,18 +1523,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x2e80(%rip), %zmm7     /* upper = mem512[entries + 0x2e80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2ec0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x2ec0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5600(%rip), %zmm4     /* a = mem512[entries + 0x5600]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5640(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5640] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5680(%rip), %zmm6     /* upper = mem512[entries + 0x5680]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x56c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x56c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+3584(%rip), %zmm4       /* a = mem512[entries + 3584]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+3648(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 3648] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+3712(%rip), %zmm6       /* upper = mem512[entries + 3712]  (base_avx512.q:choose+2) */
@@ -1325,18 +1545,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3680(%rip), %zmm7     /* upper = mem512[entries + 0x3680]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x36c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x36c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5e00(%rip), %zmm4     /* a = mem512[entries + 0x5e00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5e40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5e40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5e80(%rip), %zmm6     /* upper = mem512[entries + 0x5e80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5ec0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x5ec0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1600(%rip), %zmm4     /* a = mem512[entries + 0x1600]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1640(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1640] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1680(%rip), %zmm6     /* upper = mem512[entries + 0x1680]  (base_avx512.q:choose+2) */
@@ -1347,18 +1567,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3e80(%rip), %zmm7     /* upper = mem512[entries + 0x3e80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x3ec0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x3ec0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6600(%rip), %zmm4     /* a = mem512[entries + 0x6600]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6640(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6640] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6680(%rip), %zmm6     /* upper = mem512[entries + 0x6680]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x66c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x66c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1e00(%rip), %zmm4     /* a = mem512[entries + 0x1e00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1e40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1e40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1e80(%rip), %zmm6     /* upper = mem512[entries + 0x1e80]  (base_avx512.q:choose+2) */
@@ -1369,18 +1589,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4680(%rip), %zmm7     /* upper = mem512[entries + 0x4680]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x46c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x46c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6e00(%rip), %zmm4     /* a = mem512[entries + 0x6e00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6e40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6e40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6e80(%rip), %zmm6     /* upper = mem512[entries + 0x6e80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6ec0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x6ec0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2600(%rip), %zmm4     /* a = mem512[entries + 0x2600]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2640(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2640] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2680(%rip), %zmm6     /* upper = mem512[entries + 0x2680]  (base_avx512.q:choose+2) */
@@ -1391,33 +1611,78 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4e80(%rip), %zmm7     /* upper = mem512[entries + 0x4e80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x4ec0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x4ec0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7600(%rip), %zmm4     /* a = mem512[entries + 0x7600]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7640(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7640] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7680(%rip), %zmm6     /* upper = mem512[entries + 0x7680]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x76c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x76c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 11: cut plus0 = sp+1608[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1800[0:64]<<51 in 0x0..0x7ffffffffffff, sp+1992[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2184[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2376[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus0 = sp+1672[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1864[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2056[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2248[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2440[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t0 = sp+1736[0:64]<<0 in 0x0..0xfffffffffffff, sp+1928[0:64]<<51 in 0x0..0xfffffffffffff, sp+2120[0:64]<<102 in 0x0..0xfffffffffffff, sp+2312[0:64]<<153 in 0x0..0xfffffffffffff, sp+2504[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus1 = sp+1616[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1808[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2000[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2192[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2384[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus1 = sp+1680[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1872[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2064[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2256[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2448[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t1 = sp+1744[0:64]<<0 in 0x0..0xfffffffffffff, sp+1936[0:64]<<51 in 0x0..0xfffffffffffff, sp+2128[0:64]<<102 in 0x0..0xfffffffffffff, sp+2320[0:64]<<153 in 0x0..0xfffffffffffff, sp+2512[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus2 = sp+1624[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1816[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2008[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2200[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2392[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus2 = sp+1688[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1880[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2072[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2264[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2456[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t2 = sp+1752[0:64]<<0 in 0x0..0xfffffffffffff, sp+1944[0:64]<<51 in 0x0..0xfffffffffffff, sp+2136[0:64]<<102 in 0x0..0xfffffffffffff, sp+2328[0:64]<<153 in 0x0..0xfffffffffffff, sp+2520[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus3 = sp+1632[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1824[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2016[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2208[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2400[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus3 = sp+1696[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1888[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2080[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2272[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2464[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t3 = sp+1760[0:64]<<0 in 0x0..0xfffffffffffff, sp+1952[0:64]<<51 in 0x0..0xfffffffffffff, sp+2144[0:64]<<102 in 0x0..0xfffffffffffff, sp+2336[0:64]<<153 in 0x0..0xfffffffffffff, sp+2528[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus4 = sp+1640[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1832[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2024[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2216[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2408[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus4 = sp+1704[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1896[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2088[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2280[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2472[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t4 = sp+1768[0:64]<<0 in 0x0..0xfffffffffffff, sp+1960[0:64]<<51 in 0x0..0xfffffffffffff, sp+2152[0:64]<<102 in 0x0..0xfffffffffffff, sp+2344[0:64]<<153 in 0x0..0xfffffffffffff, sp+2536[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus5 = sp+1648[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1840[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2032[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2224[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2416[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus5 = sp+1712[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1904[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2096[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2288[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2480[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t5 = sp+1776[0:64]<<0 in 0x0..0xfffffffffffff, sp+1968[0:64]<<51 in 0x0..0xfffffffffffff, sp+2160[0:64]<<102 in 0x0..0xfffffffffffff, sp+2352[0:64]<<153 in 0x0..0xfffffffffffff, sp+2544[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus6 = sp+1656[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1848[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2040[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2232[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2424[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus6 = sp+1720[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1912[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2104[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2296[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2488[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t6 = sp+1784[0:64]<<0 in 0x0..0xfffffffffffff, sp+1976[0:64]<<51 in 0x0..0xfffffffffffff, sp+2168[0:64]<<102 in 0x0..0xfffffffffffff, sp+2360[0:64]<<153 in 0x0..0xfffffffffffff, sp+2552[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: cut plus7 = sp+1664[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1856[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2048[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2240[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2432[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 11: cut minus7 = sp+1728[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1920[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2112[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2304[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2496[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 11: cut t7 = sp+1792[0:64]<<0 in 0x0..0xfffffffffffff, sp+1984[0:64]<<51 in 0x0..0xfffffffffffff, sp+2176[0:64]<<102 in 0x0..0xfffffffffffff, sp+2368[0:64]<<153 in 0x0..0xfffffffffffff, sp+2560[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 11: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[0], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[1], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[2], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[3], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[4], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[5], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[6], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 11: claim entry[:3] == signed_comb(teeth[7], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 11: let done = done + 20  (base_avx512.q:look_up+39) */
+	/* prove 11: join  (base_avx512.q:look_up+40) */
+	/* prove 11: end */
 
-	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+7) */
+	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+10) */
 
 /* Look up an entry */
 	mov $240, %edi                              /* t = 240  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %rdi, %k1                             /* upper_half = t  (../field25519/avx512-field.qi:load_mask+3) */
 	vmovdqa64 264(%rsp), %zmm4                  /* bits = teeth  (base_avx512.q:look_up+5) */
-	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+6) */
-	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+7) */
-	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+8) */
-	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+9) */
-	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+10) */
-	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+11) */
-	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+12) */
-	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+13) */
+	/* prove 12: cases teeth = zmm4[0:5]<<0 in 0x0..0x1f, zmm4[64:69]<<0 in 0x0..0x1f, zmm4[128:133]<<0 in 0x0..0x1f, zmm4[192:197]<<0 in 0x0..0x1f, zmm4[256:261]<<0 in 0x0..0x1f, zmm4[320:325]<<0 in 0x0..0x1f, zmm4[384:389]<<0 in 0x0..0x1f, zmm4[448:453]<<0 in 0x0..0x1f  (base_avx512.q:look_up+7) */
+	/* prove 12: end */
+	vpsllq $59, %zmm4, %zmm5                    /* 8x t = bits << 59  (base_avx512.q:look_up+9) */
+	vpsraq $63, %zmm5, %zmm5                    /* 8x t signed>>= 63  (base_avx512.q:look_up+10) */
+	vptestnmq %zmm5, %zmm5, %k2                 /* 8x negative = (t & t == 0)  (base_avx512.q:look_up+11) */
+	vpternlogq $153, %zmm5, %zmm4, %zmm5        /* index = ~(bits ^ t)  (base_avx512.q:look_up+12) */
+	vpsrlq $5, %zmm4, %zmm4                     /* 8x bits unsigned>>= 5  (base_avx512.q:look_up+13) */
+	vmovdqa64 %zmm4, 264(%rsp)                  /* teeth = bits  (base_avx512.q:look_up+14) */
+	vpsllq $59, %zmm5, %zmm4                    /* 8x t = index << 59  (base_avx512.q:look_up+15) */
+	vpmovq2m %zmm4, %k3                         /* 8x fifth_tooth = top bits of t  (base_avx512.q:look_up+16) */
 	vmovdqu64 .Lentries+1792(%rip), %zmm4       /* a = mem512[entries + 1792]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+1856(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 1856] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+1920(%rip), %zmm6       /* upper = mem512[entries + 1920]  (base_avx512.q:choose+2) */
@@ -1428,18 +1693,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x2f80(%rip), %zmm7     /* upper = mem512[entries + 0x2f80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2fc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x2fc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1608(%rsp)                 /* entry[0][0] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1672(%rsp)                 /* entry[1][0] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5700(%rip), %zmm4     /* a = mem512[entries + 0x5700]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5740(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5740] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5780(%rip), %zmm6     /* upper = mem512[entries + 0x5780]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x57c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x57c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm6       /* 8x b = mem64[twice_p + 0]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1736(%rsp)                 /* entry[2][0] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+3840(%rip), %zmm4       /* a = mem512[entries + 3840]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+3904(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 3904] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+3968(%rip), %zmm6       /* upper = mem512[entries + 3968]  (base_avx512.q:choose+2) */
@@ -1450,18 +1715,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3780(%rip), %zmm7     /* upper = mem512[entries + 0x3780]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x37c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x37c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1800(%rsp)                 /* entry[0][1] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 1864(%rsp)                 /* entry[1][1] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x5f00(%rip), %zmm4     /* a = mem512[entries + 0x5f00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5f40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x5f40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x5f80(%rip), %zmm6     /* upper = mem512[entries + 0x5f80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x5fc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x5fc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 1928(%rsp)                 /* entry[2][1] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1700(%rip), %zmm4     /* a = mem512[entries + 0x1700]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1740(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1740] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1780(%rip), %zmm6     /* upper = mem512[entries + 0x1780]  (base_avx512.q:choose+2) */
@@ -1472,18 +1737,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x3f80(%rip), %zmm7     /* upper = mem512[entries + 0x3f80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x3fc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x3fc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 1992(%rsp)                 /* entry[0][2] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2056(%rsp)                 /* entry[1][2] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6700(%rip), %zmm4     /* a = mem512[entries + 0x6700]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6740(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6740] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6780(%rip), %zmm6     /* upper = mem512[entries + 0x6780]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x67c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x67c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2120(%rsp)                 /* entry[2][2] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x1f00(%rip), %zmm4     /* a = mem512[entries + 0x1f00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x1f40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x1f40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x1f80(%rip), %zmm6     /* upper = mem512[entries + 0x1f80]  (base_avx512.q:choose+2) */
@@ -1494,18 +1759,18 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4780(%rip), %zmm7     /* upper = mem512[entries + 0x4780]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x47c0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x47c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2184(%rsp)                 /* entry[0][3] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2248(%rsp)                 /* entry[1][3] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x6f00(%rip), %zmm4     /* a = mem512[entries + 0x6f00]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6f40(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x6f40] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x6f80(%rip), %zmm6     /* upper = mem512[entries + 0x6f80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x6fc0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x6fc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2312(%rsp)                 /* entry[2][3] = a  (base_avx512.q:look_up+28) */
 	vmovdqu64 .Lentries+0x2700(%rip), %zmm4     /* a = mem512[entries + 0x2700]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x2740(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x2740] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x2780(%rip), %zmm6     /* upper = mem512[entries + 0x2780]  (base_avx512.q:choose+2) */
@@ -1516,20 +1781,63 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqu64 .Lentries+0x4f80(%rip), %zmm7     /* upper = mem512[entries + 0x4f80]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x4fc0(%rip), %zmm5, %zmm7 /* 8x upper = (mem512[entries + 0x4fc0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm7, %zmm6, %zmm6{%k1}          /* 8x b = upper where upper_half else b  (base_avx512.q:choose+8) */
-	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+18) */
-	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+19) */
-	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+20) */
-	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+21) */
+	vpblendmq %zmm6, %zmm4, %zmm7{%k2}          /* 8x t = b where negative else a  (base_avx512.q:look_up+21) */
+	vmovdqa64 %zmm7, 2376(%rsp)                 /* entry[0][4] = t  (base_avx512.q:look_up+22) */
+	vpblendmq %zmm4, %zmm6, %zmm7{%k2}          /* 8x t = a where negative else b  (base_avx512.q:look_up+23) */
+	vmovdqa64 %zmm7, 2440(%rsp)                 /* entry[1][4] = t  (base_avx512.q:look_up+24) */
 	vmovdqu64 .Lentries+0x7700(%rip), %zmm4     /* a = mem512[entries + 0x7700]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x7740(%rip), %zmm5, %zmm4 /* 8x a = (mem512[entries + 0x7740] a)[index]  (base_avx512.q:choose+3) */
 	vmovdqu64 .Lentries+0x7780(%rip), %zmm6     /* upper = mem512[entries + 0x7780]  (base_avx512.q:choose+2) */
 	vpermt2q .Lentries+0x77c0(%rip), %zmm5, %zmm6 /* 8x upper = (mem512[entries + 0x77c0] upper)[index]  (base_avx512.q:choose+3) */
 	vpblendmq %zmm6, %zmm4, %zmm4{%k1}          /* 8x a = upper where upper_half else a  (base_avx512.q:choose+8) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+23) */
-	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+24) */
-	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+25) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm6       /* 8x b = mem64[twice_p + 8]  (base_avx512.q:look_up+26) */
+	vpsubq %zmm4, %zmm6, %zmm4{%k2}             /* 8x a = b - a where negative  (base_avx512.q:look_up+27) */
+	vmovdqa64 %zmm4, 2504(%rsp)                 /* entry[2][4] = a  (base_avx512.q:look_up+28) */
+	/* prove 13: cut plus0 = sp+1608[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1800[0:64]<<51 in 0x0..0x7ffffffffffff, sp+1992[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2184[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2376[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus0 = sp+1672[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1864[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2056[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2248[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2440[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t0 = sp+1736[0:64]<<0 in 0x0..0xfffffffffffff, sp+1928[0:64]<<51 in 0x0..0xfffffffffffff, sp+2120[0:64]<<102 in 0x0..0xfffffffffffff, sp+2312[0:64]<<153 in 0x0..0xfffffffffffff, sp+2504[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus1 = sp+1616[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1808[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2000[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2192[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2384[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus1 = sp+1680[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1872[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2064[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2256[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2448[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t1 = sp+1744[0:64]<<0 in 0x0..0xfffffffffffff, sp+1936[0:64]<<51 in 0x0..0xfffffffffffff, sp+2128[0:64]<<102 in 0x0..0xfffffffffffff, sp+2320[0:64]<<153 in 0x0..0xfffffffffffff, sp+2512[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus2 = sp+1624[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1816[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2008[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2200[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2392[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus2 = sp+1688[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1880[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2072[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2264[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2456[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t2 = sp+1752[0:64]<<0 in 0x0..0xfffffffffffff, sp+1944[0:64]<<51 in 0x0..0xfffffffffffff, sp+2136[0:64]<<102 in 0x0..0xfffffffffffff, sp+2328[0:64]<<153 in 0x0..0xfffffffffffff, sp+2520[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus3 = sp+1632[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1824[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2016[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2208[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2400[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus3 = sp+1696[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1888[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2080[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2272[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2464[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t3 = sp+1760[0:64]<<0 in 0x0..0xfffffffffffff, sp+1952[0:64]<<51 in 0x0..0xfffffffffffff, sp+2144[0:64]<<102 in 0x0..0xfffffffffffff, sp+2336[0:64]<<153 in 0x0..0xfffffffffffff, sp+2528[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus4 = sp+1640[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1832[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2024[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2216[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2408[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus4 = sp+1704[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1896[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2088[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2280[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2472[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t4 = sp+1768[0:64]<<0 in 0x0..0xfffffffffffff, sp+1960[0:64]<<51 in 0x0..0xfffffffffffff, sp+2152[0:64]<<102 in 0x0..0xfffffffffffff, sp+2344[0:64]<<153 in 0x0..0xfffffffffffff, sp+2536[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus5 = sp+1648[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1840[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2032[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2224[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2416[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus5 = sp+1712[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1904[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2096[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2288[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2480[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t5 = sp+1776[0:64]<<0 in 0x0..0xfffffffffffff, sp+1968[0:64]<<51 in 0x0..0xfffffffffffff, sp+2160[0:64]<<102 in 0x0..0xfffffffffffff, sp+2352[0:64]<<153 in 0x0..0xfffffffffffff, sp+2544[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus6 = sp+1656[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1848[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2040[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2232[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2424[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus6 = sp+1720[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1912[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2104[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2296[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2488[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t6 = sp+1784[0:64]<<0 in 0x0..0xfffffffffffff, sp+1976[0:64]<<51 in 0x0..0xfffffffffffff, sp+2168[0:64]<<102 in 0x0..0xfffffffffffff, sp+2360[0:64]<<153 in 0x0..0xfffffffffffff, sp+2552[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: cut plus7 = sp+1664[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1856[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2048[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2240[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2432[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+33) */
+	/* prove 13: cut minus7 = sp+1728[0:64]<<0 in 0x0..0x7ffffffffffff, sp+1920[0:64]<<51 in 0x0..0x7ffffffffffff, sp+2112[0:64]<<102 in 0x0..0x7ffffffffffff, sp+2304[0:64]<<153 in 0x0..0x7ffffffffffff, sp+2496[0:64]<<204 in 0x0..0x7ffffffffffff  (base_avx512.q:look_up+34) */
+	/* prove 13: cut t7 = sp+1792[0:64]<<0 in 0x0..0xfffffffffffff, sp+1984[0:64]<<51 in 0x0..0xfffffffffffff, sp+2176[0:64]<<102 in 0x0..0xfffffffffffff, sp+2368[0:64]<<153 in 0x0..0xfffffffffffff, sp+2560[0:64]<<204 in 0x0..0xfffffffffffff  (base_avx512.q:look_up+35) */
+	/* prove 13: let entry = scaled(2, (minus0, plus0, t0))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[0], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus1, plus1, t1))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[1], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus2, plus2, t2))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[2], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus3, plus3, t3))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[3], 5, 4, 0 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus4, plus4, t4))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[4], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus5, plus5, t5))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[5], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus6, plus6, t6))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[6], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let entry = scaled(2, (minus7, plus7, t7))  (base_avx512.q:look_up+36) */
+	/* prove 13: claim entry[:3] == signed_comb(teeth[7], 5, 4, 128 + done)[:3] mod P25519  (base_avx512.q:look_up+37) */
+	/* prove 13: let done = done + 20  (base_avx512.q:look_up+39) */
+	/* prove 13: join  (base_avx512.q:look_up+40) */
+	/* prove 13: end */
 
-	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+7) */
+	call .Ladd_entry                            /* call add_entry  (base_avx512.q:sum_entries+10) */
 
 /* Horner's rule */
 	vpbroadcastq .Lnumbers_2+0(%rip), %zmm0     /* 8x limb_mask = mem64[numbers + 0]  (../field25519/avx512-field.qi:load_field_constants+3) */
@@ -1572,7 +1880,7 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 1224(%rsp), %zmm10                /* t = G[4]  (base_avx512.q:gather+7) */
 	vpermt2q 1544(%rsp), %zmm4, %zmm10          /* 8x t = (F[4] t)[index]  (base_avx512.q:gather+8) */
 	vpblendmq %zmm10, %zmm9, %zmm9{%k4}         /* 8x point[4] = t where lanes_23 else point[4]  (base_avx512.q:gather+9) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+20) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+23) */
 	vmovdqu64 .Llimbs_2+0(%rip), %zmm9          /* t[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_2+64(%rip), %zmm10        /* t[1] = mem512[limbs + 64]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_2+128(%rip), %zmm11       /* t[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -1692,6 +2000,19 @@ qk_ed25519_avx512.sum_entries:
 	vpaddq %zmm6, %zmm11, %zmm11                /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm7, %zmm12, %zmm12                /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm8, %zmm13, %zmm13                /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 14: cut plus0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 14: cut minus0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 14: cut z0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 14: cut t0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 14: cut plus1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 14: cut minus1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 14: cut z1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 14: cut t1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 14: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 14: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 14: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 14: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 14: end */
 
 /* Horner's rule */
 	vmovdqa64 %zmm9, 264(%rsp)                  /* cached[0][0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -1725,7 +2046,7 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 1224(%rsp), %zmm10                /* t = G[4]  (base_avx512.q:gather+7) */
 	vpermt2q 1544(%rsp), %zmm4, %zmm10          /* 8x t = (F[4] t)[index]  (base_avx512.q:gather+8) */
 	vpblendmq %zmm10, %zmm9, %zmm9{%k4}         /* 8x point[4] = t where lanes_23 else point[4]  (base_avx512.q:gather+9) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+20) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+23) */
 	vmovdqu64 .Llimbs_3+0(%rip), %zmm9          /* t[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_3+64(%rip), %zmm10        /* t[1] = mem512[limbs + 64]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_3+128(%rip), %zmm11       /* t[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -1845,6 +2166,19 @@ qk_ed25519_avx512.sum_entries:
 	vpaddq %zmm6, %zmm11, %zmm11                /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm7, %zmm12, %zmm12                /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm8, %zmm13, %zmm13                /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 15: cut plus0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 15: cut minus0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 15: cut z0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 15: cut t0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 15: cut plus1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 15: cut minus1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 15: cut z1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 15: cut t1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 15: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 15: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 15: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 15: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 15: end */
 
 /* Horner's rule */
 	vmovdqa64 %zmm9, 1864(%rsp)                 /* cached[1][0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -1878,7 +2212,7 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 1224(%rsp), %zmm10                /* t = G[4]  (base_avx512.q:gather+7) */
 	vpermt2q 1544(%rsp), %zmm4, %zmm10          /* 8x t = (F[4] t)[index]  (base_avx512.q:gather+8) */
 	vpblendmq %zmm10, %zmm9, %zmm9{%k4}         /* 8x point[4] = t where lanes_23 else point[4]  (base_avx512.q:gather+9) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+20) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+23) */
 	vmovdqu64 .Llimbs_4+0(%rip), %zmm9          /* t[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_4+64(%rip), %zmm10        /* t[1] = mem512[limbs + 64]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_4+128(%rip), %zmm11       /* t[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -1998,6 +2332,19 @@ qk_ed25519_avx512.sum_entries:
 	vpaddq %zmm6, %zmm11, %zmm11                /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm7, %zmm12, %zmm12                /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm8, %zmm13, %zmm13                /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 16: cut plus0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 16: cut minus0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 16: cut z0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 16: cut t0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 16: cut plus1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 16: cut minus1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 16: cut z1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 16: cut t1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 16: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 16: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 16: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 16: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 16: end */
 
 /* Horner's rule */
 	vmovdqa64 %zmm9, 2184(%rsp)                 /* cached[2][0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -2041,9 +2388,9 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 %zmm11, 456(%rsp)                 /* term[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm12, 520(%rsp)                 /* term[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm13, 584(%rsp)                 /* term[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
-	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+28) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+29) */
-	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+30) */
+	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+31) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+32) */
+	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+33) */
 	vmovdqa64 1864(%rsp), %zmm4                 /* t[0] = cached[1][0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1928(%rsp), %zmm10                /* t[1] = cached[1][1]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1992(%rsp), %zmm11                /* t[2] = cached[1][2]  (../field25519/avx512-field.qi:copy+2) */
@@ -2054,9 +2401,9 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 %zmm11, 456(%rsp)                 /* term[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm12, 520(%rsp)                 /* term[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm13, 584(%rsp)                 /* term[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
-	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+28) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+29) */
-	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+30) */
+	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+31) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+32) */
+	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+33) */
 	vmovdqa64 264(%rsp), %zmm4                  /* t[0] = cached[0][0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1608(%rsp), %zmm10                /* t[1] = cached[0][1]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1672(%rsp), %zmm11                /* t[2] = cached[0][2]  (../field25519/avx512-field.qi:copy+2) */
@@ -2067,9 +2414,9 @@ qk_ed25519_avx512.sum_entries:
 	vmovdqa64 %zmm11, 456(%rsp)                 /* term[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm12, 520(%rsp)                 /* term[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm13, 584(%rsp)                 /* term[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
-	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+28) */
-	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+29) */
-	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+30) */
+	call .Ldouble                               /* call double  (base_avx512.q:sum_entries+31) */
+	call .Lcross                                /* call cross  (base_avx512.q:sum_entries+32) */
+	call .Ladd_term                             /* call add_term  (base_avx512.q:sum_entries+33) */
 
 /* Add the halves */
 	call .Lcross                                /* call cross  (avx512-points.qi:add_halves+2) */
@@ -2192,6 +2539,19 @@ qk_ed25519_avx512.sum_entries:
 	vpaddq %zmm16, %zmm11, %zmm11               /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm17, %zmm12, %zmm12               /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm18, %zmm9, %zmm9                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 17: cut plus0 = zmm13[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 17: cut minus0 = zmm13[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 17: cut z0 = zmm13[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 17: cut t0 = zmm13[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 17: cut plus1 = zmm13[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 17: cut minus1 = zmm13[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 17: cut z1 = zmm13[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 17: cut t1 = zmm13[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 17: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 17: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 17: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 17: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 17: end */
 
 /* Add the halves */
 	vshufi64x2 $78, %zmm13, %zmm13, %zmm13      /* 4x t[0] = t[0][2,3]t[0][0,1]  (avx512-points.qi:add_halves+5) */
@@ -2215,43 +2575,57 @@ qk_ed25519_avx512.sum_entries:
 qk_ed25519_avx512.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
+	/* prove 1: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, r8[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 1: end */
 
 /* Divide / Reduce fully */
-	mov %r8, %r9                                /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %r9                               /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r9                               /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r9                               /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r9                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %r9                                /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r8, %r9                                /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r9                               /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r9                               /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r9                               /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r9                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %r9                                /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %r9                               /* excess = quotient[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* quotient[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rsi                               /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 2: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 2: end */
+	add %r9, %rsi                               /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r9                               /* excess = quotient[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* quotient[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rdx                               /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 3: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 3: end */
+	add %r9, %rdx                               /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %r9                               /* excess = quotient[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* quotient[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rcx                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %r9, %rcx                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %r9                               /* excess = quotient[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* quotient[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %r8                                /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 5: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %r9, %r8                                /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 6: read limb4 = r8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 6: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 6: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 6: end */
 
 /* Divide */
 	mov %rdi, %rdi                              /* t = quotient[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2286,6 +2660,8 @@ qk_ed25519_avx512.divide_numerator:
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 7: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 7: end */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -2299,7 +2675,7 @@ qk_ed25519_avx512.divide_numerator:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide / 17 division steps */
 .Lnext_run:
@@ -2309,6 +2685,10 @@ qk_ed25519_avx512.divide_numerator:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 8: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 8: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 8: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 8: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2323,6 +2703,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 9: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 9: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 9: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2337,6 +2723,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 10: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 10: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 10: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2351,6 +2743,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 11: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 11: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 11: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2365,6 +2763,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2379,6 +2783,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2393,6 +2803,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2407,6 +2823,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2421,6 +2843,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2435,6 +2863,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2449,6 +2883,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2463,6 +2903,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2477,6 +2923,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2491,6 +2943,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2505,6 +2963,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2519,6 +2983,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2533,6 +3003,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2547,6 +3023,12 @@ qk_ed25519_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -2567,8 +3049,8 @@ qk_ed25519_avx512.divide_numerator:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2603,8 +3085,8 @@ qk_ed25519_avx512.divide_numerator:
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2889,70 +3371,88 @@ qk_ed25519_avx512.divide_numerator:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 26: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 26: end */
 
 /* Divide */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 136(%rsp), %rsi                        /* quotient[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rsi                             /* quotient[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdx, %rsi                              /* quotient[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %rdx                        /* quotient[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* quotient[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %rdx                              /* quotient[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %rcx                        /* quotient[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rcx                             /* quotient[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r8, %rcx                               /* quotient[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %r8                         /* quotient[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r8                              /* quotient[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r9, %r8                                /* quotient[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 168(%rsp), %r9                         /* quotient[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* quotient[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %r9                               /* quotient[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 27: assume d = sp+136[0:64]<<0 in 0x0..0x7ffffffffffff, sp+144[0:64]<<51 in 0x0..0x7ffffffffffff, sp+152[0:64]<<102 in 0x0..0x7ffffffffffff, sp+160[0:64]<<153 in 0x0..0x7ffffffffffff, sp+168[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 27: end */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 136(%rsp), %rsi                        /* quotient[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rsi                             /* quotient[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdx, %rsi                              /* quotient[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %rdx                        /* quotient[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* quotient[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %rdx                              /* quotient[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %rcx                        /* quotient[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rcx                             /* quotient[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r8, %rcx                               /* quotient[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %r8                         /* quotient[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r8                              /* quotient[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r9, %r8                                /* quotient[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 168(%rsp), %r9                         /* quotient[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* quotient[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %r9                               /* quotient[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 28: cut unreduced = rsi[0:64]<<0 in 0x0..0x3fffffffffffffff, rdx[0:64]<<51 in 0x0..0x3fffffffffffffff, rcx[0:64]<<102 in 0x0..0x3fffffffffffffff, r8[0:64]<<153 in 0x0..0x3fffffffffffffff, r9[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 28: end */
 
 /* Divide / Reduce fully */
-	mov %r9, %rdi                               /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rsi, %rdi                              /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdi                              /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdi                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdi                               /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r9, %rdi                               /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdi                              /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdi                              /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdi                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdi                               /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rsi, %rdi                              /* excess = quotient[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* quotient[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 29: read limb0 = rsi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 29: end */
+	add %rdi, %rdx                              /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rdi                              /* excess = quotient[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* quotient[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rcx                              /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 30: read limb1 = rdx[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 30: end */
+	add %rdi, %rcx                              /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %rdi                              /* excess = quotient[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* quotient[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r8                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 31: read limb2 = rcx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 31: end */
+	add %rdi, %r8                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdi                               /* excess = quotient[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* quotient[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r9                               /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 32: read limb3 = r8[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 32: end */
+	add %rdi, %r9                               /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 33: read limb4 = r9[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 33: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 33: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 33: end */
 	ret                                         /* return  (avx512-encode.qi:divide_numerator+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx512.divide_numerator, . - qk_ed25519_avx512.divide_numerator
@@ -2963,6 +3463,39 @@ qk_ed25519_avx512.divide_numerator:
 qk_ed25519_avx512.add_entry:
 .Ladd_entry:
 	.cfi_startproc
+	/* prove 1: cut E0 = sp+336[0:64]<<0 in 0x0..0x800000003ffff, sp+464[0:64]<<51 in 0x0..0x800000003ffff, sp+592[0:64]<<102 in 0x0..0x800000003ffff, sp+720[0:64]<<153 in 0x0..0x800000003ffff, sp+848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F0 = sp+1296[0:64]<<0 in 0x0..0x800000003ffff, sp+1360[0:64]<<51 in 0x0..0x800000003ffff, sp+1424[0:64]<<102 in 0x0..0x800000003ffff, sp+1488[0:64]<<153 in 0x0..0x800000003ffff, sp+1552[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G0 = sp+976[0:64]<<0 in 0x0..0x800000003ffff, sp+1040[0:64]<<51 in 0x0..0x800000003ffff, sp+1104[0:64]<<102 in 0x0..0x800000003ffff, sp+1168[0:64]<<153 in 0x0..0x800000003ffff, sp+1232[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H0 = sp+400[0:64]<<0 in 0x0..0x800000003ffff, sp+528[0:64]<<51 in 0x0..0x800000003ffff, sp+656[0:64]<<102 in 0x0..0x800000003ffff, sp+784[0:64]<<153 in 0x0..0x800000003ffff, sp+912[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E1 = sp+344[0:64]<<0 in 0x0..0x800000003ffff, sp+472[0:64]<<51 in 0x0..0x800000003ffff, sp+600[0:64]<<102 in 0x0..0x800000003ffff, sp+728[0:64]<<153 in 0x0..0x800000003ffff, sp+856[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F1 = sp+1304[0:64]<<0 in 0x0..0x800000003ffff, sp+1368[0:64]<<51 in 0x0..0x800000003ffff, sp+1432[0:64]<<102 in 0x0..0x800000003ffff, sp+1496[0:64]<<153 in 0x0..0x800000003ffff, sp+1560[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G1 = sp+984[0:64]<<0 in 0x0..0x800000003ffff, sp+1048[0:64]<<51 in 0x0..0x800000003ffff, sp+1112[0:64]<<102 in 0x0..0x800000003ffff, sp+1176[0:64]<<153 in 0x0..0x800000003ffff, sp+1240[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H1 = sp+408[0:64]<<0 in 0x0..0x800000003ffff, sp+536[0:64]<<51 in 0x0..0x800000003ffff, sp+664[0:64]<<102 in 0x0..0x800000003ffff, sp+792[0:64]<<153 in 0x0..0x800000003ffff, sp+920[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E2 = sp+352[0:64]<<0 in 0x0..0x800000003ffff, sp+480[0:64]<<51 in 0x0..0x800000003ffff, sp+608[0:64]<<102 in 0x0..0x800000003ffff, sp+736[0:64]<<153 in 0x0..0x800000003ffff, sp+864[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F2 = sp+1312[0:64]<<0 in 0x0..0x800000003ffff, sp+1376[0:64]<<51 in 0x0..0x800000003ffff, sp+1440[0:64]<<102 in 0x0..0x800000003ffff, sp+1504[0:64]<<153 in 0x0..0x800000003ffff, sp+1568[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G2 = sp+992[0:64]<<0 in 0x0..0x800000003ffff, sp+1056[0:64]<<51 in 0x0..0x800000003ffff, sp+1120[0:64]<<102 in 0x0..0x800000003ffff, sp+1184[0:64]<<153 in 0x0..0x800000003ffff, sp+1248[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H2 = sp+416[0:64]<<0 in 0x0..0x800000003ffff, sp+544[0:64]<<51 in 0x0..0x800000003ffff, sp+672[0:64]<<102 in 0x0..0x800000003ffff, sp+800[0:64]<<153 in 0x0..0x800000003ffff, sp+928[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E3 = sp+360[0:64]<<0 in 0x0..0x800000003ffff, sp+488[0:64]<<51 in 0x0..0x800000003ffff, sp+616[0:64]<<102 in 0x0..0x800000003ffff, sp+744[0:64]<<153 in 0x0..0x800000003ffff, sp+872[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F3 = sp+1320[0:64]<<0 in 0x0..0x800000003ffff, sp+1384[0:64]<<51 in 0x0..0x800000003ffff, sp+1448[0:64]<<102 in 0x0..0x800000003ffff, sp+1512[0:64]<<153 in 0x0..0x800000003ffff, sp+1576[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G3 = sp+1000[0:64]<<0 in 0x0..0x800000003ffff, sp+1064[0:64]<<51 in 0x0..0x800000003ffff, sp+1128[0:64]<<102 in 0x0..0x800000003ffff, sp+1192[0:64]<<153 in 0x0..0x800000003ffff, sp+1256[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H3 = sp+424[0:64]<<0 in 0x0..0x800000003ffff, sp+552[0:64]<<51 in 0x0..0x800000003ffff, sp+680[0:64]<<102 in 0x0..0x800000003ffff, sp+808[0:64]<<153 in 0x0..0x800000003ffff, sp+936[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E4 = sp+368[0:64]<<0 in 0x0..0x800000003ffff, sp+496[0:64]<<51 in 0x0..0x800000003ffff, sp+624[0:64]<<102 in 0x0..0x800000003ffff, sp+752[0:64]<<153 in 0x0..0x800000003ffff, sp+880[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F4 = sp+1328[0:64]<<0 in 0x0..0x800000003ffff, sp+1392[0:64]<<51 in 0x0..0x800000003ffff, sp+1456[0:64]<<102 in 0x0..0x800000003ffff, sp+1520[0:64]<<153 in 0x0..0x800000003ffff, sp+1584[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G4 = sp+1008[0:64]<<0 in 0x0..0x800000003ffff, sp+1072[0:64]<<51 in 0x0..0x800000003ffff, sp+1136[0:64]<<102 in 0x0..0x800000003ffff, sp+1200[0:64]<<153 in 0x0..0x800000003ffff, sp+1264[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H4 = sp+432[0:64]<<0 in 0x0..0x800000003ffff, sp+560[0:64]<<51 in 0x0..0x800000003ffff, sp+688[0:64]<<102 in 0x0..0x800000003ffff, sp+816[0:64]<<153 in 0x0..0x800000003ffff, sp+944[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E5 = sp+376[0:64]<<0 in 0x0..0x800000003ffff, sp+504[0:64]<<51 in 0x0..0x800000003ffff, sp+632[0:64]<<102 in 0x0..0x800000003ffff, sp+760[0:64]<<153 in 0x0..0x800000003ffff, sp+888[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F5 = sp+1336[0:64]<<0 in 0x0..0x800000003ffff, sp+1400[0:64]<<51 in 0x0..0x800000003ffff, sp+1464[0:64]<<102 in 0x0..0x800000003ffff, sp+1528[0:64]<<153 in 0x0..0x800000003ffff, sp+1592[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G5 = sp+1016[0:64]<<0 in 0x0..0x800000003ffff, sp+1080[0:64]<<51 in 0x0..0x800000003ffff, sp+1144[0:64]<<102 in 0x0..0x800000003ffff, sp+1208[0:64]<<153 in 0x0..0x800000003ffff, sp+1272[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H5 = sp+440[0:64]<<0 in 0x0..0x800000003ffff, sp+568[0:64]<<51 in 0x0..0x800000003ffff, sp+696[0:64]<<102 in 0x0..0x800000003ffff, sp+824[0:64]<<153 in 0x0..0x800000003ffff, sp+952[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E6 = sp+384[0:64]<<0 in 0x0..0x800000003ffff, sp+512[0:64]<<51 in 0x0..0x800000003ffff, sp+640[0:64]<<102 in 0x0..0x800000003ffff, sp+768[0:64]<<153 in 0x0..0x800000003ffff, sp+896[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F6 = sp+1344[0:64]<<0 in 0x0..0x800000003ffff, sp+1408[0:64]<<51 in 0x0..0x800000003ffff, sp+1472[0:64]<<102 in 0x0..0x800000003ffff, sp+1536[0:64]<<153 in 0x0..0x800000003ffff, sp+1600[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G6 = sp+1024[0:64]<<0 in 0x0..0x800000003ffff, sp+1088[0:64]<<51 in 0x0..0x800000003ffff, sp+1152[0:64]<<102 in 0x0..0x800000003ffff, sp+1216[0:64]<<153 in 0x0..0x800000003ffff, sp+1280[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H6 = sp+448[0:64]<<0 in 0x0..0x800000003ffff, sp+576[0:64]<<51 in 0x0..0x800000003ffff, sp+704[0:64]<<102 in 0x0..0x800000003ffff, sp+832[0:64]<<153 in 0x0..0x800000003ffff, sp+960[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: cut E7 = sp+392[0:64]<<0 in 0x0..0x800000003ffff, sp+520[0:64]<<51 in 0x0..0x800000003ffff, sp+648[0:64]<<102 in 0x0..0x800000003ffff, sp+776[0:64]<<153 in 0x0..0x800000003ffff, sp+904[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 1: cut F7 = sp+1352[0:64]<<0 in 0x0..0x800000003ffff, sp+1416[0:64]<<51 in 0x0..0x800000003ffff, sp+1480[0:64]<<102 in 0x0..0x800000003ffff, sp+1544[0:64]<<153 in 0x0..0x800000003ffff, sp+1608[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 1: cut G7 = sp+1032[0:64]<<0 in 0x0..0x800000003ffff, sp+1096[0:64]<<51 in 0x0..0x800000003ffff, sp+1160[0:64]<<102 in 0x0..0x800000003ffff, sp+1224[0:64]<<153 in 0x0..0x800000003ffff, sp+1288[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 1: cut H7 = sp+456[0:64]<<0 in 0x0..0x800000003ffff, sp+584[0:64]<<51 in 0x0..0x800000003ffff, sp+712[0:64]<<102 in 0x0..0x800000003ffff, sp+840[0:64]<<153 in 0x0..0x800000003ffff, sp+968[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 1: end */
 	vmovdqa64 976(%rsp), %zmm4                  /* t[0] = G[0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1040(%rsp), %zmm5                 /* t[1] = G[1]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1104(%rsp), %zmm6                 /* t[2] = G[2]  (../field25519/avx512-field.qi:copy+2) */
@@ -3939,6 +4472,55 @@ qk_ed25519_avx512.add_entry:
 	vmovdqa64 %zmm11, 1424(%rsp)                /* F[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm10, 1488(%rsp)                /* F[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm5, 1552(%rsp)                 /* F[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
+	/* prove 2: cut E0 = sp+336[0:64]<<0 in 0x0..0x800000003ffff, sp+464[0:64]<<51 in 0x0..0x800000003ffff, sp+592[0:64]<<102 in 0x0..0x800000003ffff, sp+720[0:64]<<153 in 0x0..0x800000003ffff, sp+848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F0 = sp+1296[0:64]<<0 in 0x0..0x800000003ffff, sp+1360[0:64]<<51 in 0x0..0x800000003ffff, sp+1424[0:64]<<102 in 0x0..0x800000003ffff, sp+1488[0:64]<<153 in 0x0..0x800000003ffff, sp+1552[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G0 = sp+976[0:64]<<0 in 0x0..0x800000003ffff, sp+1040[0:64]<<51 in 0x0..0x800000003ffff, sp+1104[0:64]<<102 in 0x0..0x800000003ffff, sp+1168[0:64]<<153 in 0x0..0x800000003ffff, sp+1232[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H0 = sp+400[0:64]<<0 in 0x0..0x800000003ffff, sp+528[0:64]<<51 in 0x0..0x800000003ffff, sp+656[0:64]<<102 in 0x0..0x800000003ffff, sp+784[0:64]<<153 in 0x0..0x800000003ffff, sp+912[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E1 = sp+344[0:64]<<0 in 0x0..0x800000003ffff, sp+472[0:64]<<51 in 0x0..0x800000003ffff, sp+600[0:64]<<102 in 0x0..0x800000003ffff, sp+728[0:64]<<153 in 0x0..0x800000003ffff, sp+856[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F1 = sp+1304[0:64]<<0 in 0x0..0x800000003ffff, sp+1368[0:64]<<51 in 0x0..0x800000003ffff, sp+1432[0:64]<<102 in 0x0..0x800000003ffff, sp+1496[0:64]<<153 in 0x0..0x800000003ffff, sp+1560[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G1 = sp+984[0:64]<<0 in 0x0..0x800000003ffff, sp+1048[0:64]<<51 in 0x0..0x800000003ffff, sp+1112[0:64]<<102 in 0x0..0x800000003ffff, sp+1176[0:64]<<153 in 0x0..0x800000003ffff, sp+1240[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H1 = sp+408[0:64]<<0 in 0x0..0x800000003ffff, sp+536[0:64]<<51 in 0x0..0x800000003ffff, sp+664[0:64]<<102 in 0x0..0x800000003ffff, sp+792[0:64]<<153 in 0x0..0x800000003ffff, sp+920[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E2 = sp+352[0:64]<<0 in 0x0..0x800000003ffff, sp+480[0:64]<<51 in 0x0..0x800000003ffff, sp+608[0:64]<<102 in 0x0..0x800000003ffff, sp+736[0:64]<<153 in 0x0..0x800000003ffff, sp+864[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F2 = sp+1312[0:64]<<0 in 0x0..0x800000003ffff, sp+1376[0:64]<<51 in 0x0..0x800000003ffff, sp+1440[0:64]<<102 in 0x0..0x800000003ffff, sp+1504[0:64]<<153 in 0x0..0x800000003ffff, sp+1568[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G2 = sp+992[0:64]<<0 in 0x0..0x800000003ffff, sp+1056[0:64]<<51 in 0x0..0x800000003ffff, sp+1120[0:64]<<102 in 0x0..0x800000003ffff, sp+1184[0:64]<<153 in 0x0..0x800000003ffff, sp+1248[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H2 = sp+416[0:64]<<0 in 0x0..0x800000003ffff, sp+544[0:64]<<51 in 0x0..0x800000003ffff, sp+672[0:64]<<102 in 0x0..0x800000003ffff, sp+800[0:64]<<153 in 0x0..0x800000003ffff, sp+928[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E3 = sp+360[0:64]<<0 in 0x0..0x800000003ffff, sp+488[0:64]<<51 in 0x0..0x800000003ffff, sp+616[0:64]<<102 in 0x0..0x800000003ffff, sp+744[0:64]<<153 in 0x0..0x800000003ffff, sp+872[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F3 = sp+1320[0:64]<<0 in 0x0..0x800000003ffff, sp+1384[0:64]<<51 in 0x0..0x800000003ffff, sp+1448[0:64]<<102 in 0x0..0x800000003ffff, sp+1512[0:64]<<153 in 0x0..0x800000003ffff, sp+1576[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G3 = sp+1000[0:64]<<0 in 0x0..0x800000003ffff, sp+1064[0:64]<<51 in 0x0..0x800000003ffff, sp+1128[0:64]<<102 in 0x0..0x800000003ffff, sp+1192[0:64]<<153 in 0x0..0x800000003ffff, sp+1256[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H3 = sp+424[0:64]<<0 in 0x0..0x800000003ffff, sp+552[0:64]<<51 in 0x0..0x800000003ffff, sp+680[0:64]<<102 in 0x0..0x800000003ffff, sp+808[0:64]<<153 in 0x0..0x800000003ffff, sp+936[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E4 = sp+368[0:64]<<0 in 0x0..0x800000003ffff, sp+496[0:64]<<51 in 0x0..0x800000003ffff, sp+624[0:64]<<102 in 0x0..0x800000003ffff, sp+752[0:64]<<153 in 0x0..0x800000003ffff, sp+880[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F4 = sp+1328[0:64]<<0 in 0x0..0x800000003ffff, sp+1392[0:64]<<51 in 0x0..0x800000003ffff, sp+1456[0:64]<<102 in 0x0..0x800000003ffff, sp+1520[0:64]<<153 in 0x0..0x800000003ffff, sp+1584[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G4 = sp+1008[0:64]<<0 in 0x0..0x800000003ffff, sp+1072[0:64]<<51 in 0x0..0x800000003ffff, sp+1136[0:64]<<102 in 0x0..0x800000003ffff, sp+1200[0:64]<<153 in 0x0..0x800000003ffff, sp+1264[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H4 = sp+432[0:64]<<0 in 0x0..0x800000003ffff, sp+560[0:64]<<51 in 0x0..0x800000003ffff, sp+688[0:64]<<102 in 0x0..0x800000003ffff, sp+816[0:64]<<153 in 0x0..0x800000003ffff, sp+944[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E5 = sp+376[0:64]<<0 in 0x0..0x800000003ffff, sp+504[0:64]<<51 in 0x0..0x800000003ffff, sp+632[0:64]<<102 in 0x0..0x800000003ffff, sp+760[0:64]<<153 in 0x0..0x800000003ffff, sp+888[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F5 = sp+1336[0:64]<<0 in 0x0..0x800000003ffff, sp+1400[0:64]<<51 in 0x0..0x800000003ffff, sp+1464[0:64]<<102 in 0x0..0x800000003ffff, sp+1528[0:64]<<153 in 0x0..0x800000003ffff, sp+1592[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G5 = sp+1016[0:64]<<0 in 0x0..0x800000003ffff, sp+1080[0:64]<<51 in 0x0..0x800000003ffff, sp+1144[0:64]<<102 in 0x0..0x800000003ffff, sp+1208[0:64]<<153 in 0x0..0x800000003ffff, sp+1272[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H5 = sp+440[0:64]<<0 in 0x0..0x800000003ffff, sp+568[0:64]<<51 in 0x0..0x800000003ffff, sp+696[0:64]<<102 in 0x0..0x800000003ffff, sp+824[0:64]<<153 in 0x0..0x800000003ffff, sp+952[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E6 = sp+384[0:64]<<0 in 0x0..0x800000003ffff, sp+512[0:64]<<51 in 0x0..0x800000003ffff, sp+640[0:64]<<102 in 0x0..0x800000003ffff, sp+768[0:64]<<153 in 0x0..0x800000003ffff, sp+896[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F6 = sp+1344[0:64]<<0 in 0x0..0x800000003ffff, sp+1408[0:64]<<51 in 0x0..0x800000003ffff, sp+1472[0:64]<<102 in 0x0..0x800000003ffff, sp+1536[0:64]<<153 in 0x0..0x800000003ffff, sp+1600[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G6 = sp+1024[0:64]<<0 in 0x0..0x800000003ffff, sp+1088[0:64]<<51 in 0x0..0x800000003ffff, sp+1152[0:64]<<102 in 0x0..0x800000003ffff, sp+1216[0:64]<<153 in 0x0..0x800000003ffff, sp+1280[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H6 = sp+448[0:64]<<0 in 0x0..0x800000003ffff, sp+576[0:64]<<51 in 0x0..0x800000003ffff, sp+704[0:64]<<102 in 0x0..0x800000003ffff, sp+832[0:64]<<153 in 0x0..0x800000003ffff, sp+960[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: cut E7 = sp+392[0:64]<<0 in 0x0..0x800000003ffff, sp+520[0:64]<<51 in 0x0..0x800000003ffff, sp+648[0:64]<<102 in 0x0..0x800000003ffff, sp+776[0:64]<<153 in 0x0..0x800000003ffff, sp+904[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+2) */
+	/* prove 2: cut F7 = sp+1352[0:64]<<0 in 0x0..0x800000003ffff, sp+1416[0:64]<<51 in 0x0..0x800000003ffff, sp+1480[0:64]<<102 in 0x0..0x800000003ffff, sp+1544[0:64]<<153 in 0x0..0x800000003ffff, sp+1608[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+3) */
+	/* prove 2: cut G7 = sp+1032[0:64]<<0 in 0x0..0x800000003ffff, sp+1096[0:64]<<51 in 0x0..0x800000003ffff, sp+1160[0:64]<<102 in 0x0..0x800000003ffff, sp+1224[0:64]<<153 in 0x0..0x800000003ffff, sp+1288[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+4) */
+	/* prove 2: cut H7 = sp+456[0:64]<<0 in 0x0..0x800000003ffff, sp+584[0:64]<<51 in 0x0..0x800000003ffff, sp+712[0:64]<<102 in 0x0..0x800000003ffff, sp+840[0:64]<<153 in 0x0..0x800000003ffff, sp+968[0:64]<<204 in 0x0..0x800000003ffff  (avx512-sums.qi:cut_sums+5) */
+	/* prove 2: let before = extended(old.E0, old.F0, old.G0, old.H0)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E0, F0, G0, H0) == point_sum(before, (minus0, plus0, t0, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E1, old.F1, old.G1, old.H1)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E1, F1, G1, H1) == point_sum(before, (minus1, plus1, t1, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E2, old.F2, old.G2, old.H2)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E2, F2, G2, H2) == point_sum(before, (minus2, plus2, t2, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E3, old.F3, old.G3, old.H3)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E3, F3, G3, H3) == point_sum(before, (minus3, plus3, t3, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E4, old.F4, old.G4, old.H4)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E4, F4, G4, H4) == point_sum(before, (minus4, plus4, t4, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E5, old.F5, old.G5, old.H5)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E5, F5, G5, H5) == point_sum(before, (minus5, plus5, t5, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E6, old.F6, old.G6, old.H6)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E6, F6, G6, H6) == point_sum(before, (minus6, plus6, t6, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: let before = extended(old.E7, old.F7, old.G7, old.H7)  (avx512-sums.qi:add_entry+23) */
+	/* prove 2: claim extended(E7, F7, G7, H7) == point_sum(before, (minus7, plus7, t7, 1)) mod P25519  (avx512-sums.qi:add_entry+24) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-sums.qi:add_entry+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx512.add_entry, . - qk_ed25519_avx512.add_entry
@@ -3949,6 +4531,15 @@ qk_ed25519_avx512.add_entry:
 qk_ed25519_avx512.cross:
 .Lcross:
 	.cfi_startproc
+	/* prove 1: cut H0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: cut H1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: end */
 	vpermq $100, %zmm5, %zmm4                   /* 2x 4x left[0] = point[0][0,1,2,1]  (avx512-points.qi:extend+3) */
 	vpermq $62, %zmm5, %zmm5                    /* 2x 4x right[0] = point[0][2,3,3,0]  (avx512-points.qi:extend+4) */
 	vpermq $100, %zmm6, %zmm10                  /* 2x 4x left[1] = point[1][0,1,2,1]  (avx512-points.qi:extend+3) */
@@ -4089,6 +4680,19 @@ qk_ed25519_avx512.cross:
 	vpaddq %zmm11, %zmm7, %zmm7                 /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm8, %zmm8                 /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm4, %zmm4                 /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut sum0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 2: cut difference0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 2: cut Z0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 2: cut T0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 2: cut sum1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 2: cut difference1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 2: cut Z1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 2: cut T1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 2: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim crossed == extended(E0, F0, G0, H0) mod P25519  (avx512-points.qi:cross+11) */
+	/* prove 2: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim crossed == extended(E1, F1, G1, H1) mod P25519  (avx512-points.qi:cross+11) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:cross+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx512.cross, . - qk_ed25519_avx512.cross
@@ -4099,6 +4703,15 @@ qk_ed25519_avx512.cross:
 qk_ed25519_avx512.double:
 .Ldouble:
 	.cfi_startproc
+	/* prove 1: cut H0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: cut H1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: end */
 	vpermq $142, %zmm5, %zmm4                   /* 2x 4x right[0] = point[0][2,3,0,2]  (avx512-points.qi:arrange+2) */
 	vpermq $142, %zmm6, %zmm10                  /* 2x 4x right[1] = point[1][2,3,0,2]  (avx512-points.qi:arrange+2) */
 	vpermq $142, %zmm7, %zmm11                  /* 2x 4x right[2] = point[2][2,3,0,2]  (avx512-points.qi:arrange+2) */
@@ -4202,16 +4815,16 @@ qk_ed25519_avx512.double:
 	vpmullq %zmm1, %zmm14, %zmm14               /* 8x ones[5] = low64(ones[5] * nineteen)  (../field25519/avx512-field.qi:wrap_columns+2) */
 	vpaddq %zmm14, %zmm6, %zmm6                 /* 8x point[0] = ones[0] + ones[5]  (../field25519/avx512-field.qi:wrap_columns+3) */
 
-	vpshufb .Lswap_first_pair(%rip), %zmm4, %zmm9 /* t[4] = shuffle bytes of point[4] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm4, %zmm9, %zmm9{%k1}             /* 8x t[4] += point[4] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm6, %zmm4 /* t[0] = shuffle bytes of point[0] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm6, %zmm4, %zmm4{%k1}             /* 8x t[0] += point[0] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm7, %zmm6 /* t[1] = shuffle bytes of point[1] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm7, %zmm6, %zmm6{%k1}             /* 8x t[1] += point[1] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm8, %zmm7 /* t[2] = shuffle bytes of point[2] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm8, %zmm7, %zmm7{%k1}             /* 8x t[2] += point[2] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm5, %zmm8 /* t[3] = shuffle bytes of point[3] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm5, %zmm8, %zmm8{%k1}             /* 8x t[3] += point[3] where lane_1  (avx512-points.qi:double+7) */
+	vpshufb .Lswap_first_pair(%rip), %zmm4, %zmm9 /* t[4] = shuffle bytes of point[4] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm4, %zmm9, %zmm9{%k1}             /* 8x t[4] += point[4] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm6, %zmm4 /* t[0] = shuffle bytes of point[0] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm6, %zmm4, %zmm4{%k1}             /* 8x t[0] += point[0] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm7, %zmm6 /* t[1] = shuffle bytes of point[1] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm7, %zmm6, %zmm6{%k1}             /* 8x t[1] += point[1] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm8, %zmm7 /* t[2] = shuffle bytes of point[2] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm8, %zmm7, %zmm7{%k1}             /* 8x t[2] += point[2] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm5, %zmm8 /* t[3] = shuffle bytes of point[3] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm5, %zmm8, %zmm8{%k1}             /* 8x t[3] += point[3] where lane_1  (avx512-points.qi:double+10) */
 
 /* Carry */
 	vpsrlq $51, %zmm9, %zmm5                    /* 8x excess[4] = t[4] unsigned>> 51  (../field25519/avx512-field.qi:carry+4) */
@@ -4317,41 +4930,41 @@ qk_ed25519_avx512.double:
 	vpmullq %zmm1, %zmm8, %zmm8                 /* 8x ones[5] = low64(ones[5] * nineteen)  (../field25519/avx512-field.qi:wrap_columns+2) */
 	vpaddq %zmm8, %zmm6, %zmm6                  /* 8x t[0] = ones[0] + ones[5]  (../field25519/avx512-field.qi:wrap_columns+3) */
 
-	vpermq $170, %zmm4, %zmm8                   /* 2x 4x yy = t[4][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm4, %zmm10                    /* 2x 4x xx = t[4][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm4, %zmm4, %zmm11{%k2}{z}         /* 8x point[4] = t[4] + t[4] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm4, %zmm3, %zmm11{%k1}            /* 8x point[4] = bias[1] - t[4] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm8, %zmm3, %zmm8{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm10, %zmm11, %zmm11               /* 8x point[4] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm8, %zmm11, %zmm11                /* 8x point[4] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm6, %zmm4                   /* 2x 4x yy = t[0][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm6, %zmm8                     /* 2x 4x xx = t[0][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm6, %zmm6, %zmm10{%k2}{z}         /* 8x point[0] = t[0] + t[0] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm6, %zmm2, %zmm10{%k1}            /* 8x point[0] = bias[0] - t[0] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm4, %zmm2, %zmm4{%k4}             /* 8x yy = bias[0] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm8, %zmm10, %zmm10                /* 8x point[0] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm4, %zmm10, %zmm10                /* 8x point[0] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm5, %zmm4                   /* 2x 4x yy = t[1][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm5, %zmm6                     /* 2x 4x xx = t[1][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm5, %zmm5, %zmm8{%k2}{z}          /* 8x point[1] = t[1] + t[1] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm5, %zmm3, %zmm8{%k1}             /* 8x point[1] = bias[1] - t[1] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm6, %zmm8, %zmm8                  /* 8x point[1] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm4, %zmm8, %zmm8                  /* 8x point[1] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm9, %zmm4                   /* 2x 4x yy = t[2][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm9, %zmm5                     /* 2x 4x xx = t[2][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm9, %zmm9, %zmm6{%k2}{z}          /* 8x point[2] = t[2] + t[2] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm9, %zmm3, %zmm6{%k1}             /* 8x point[2] = bias[1] - t[2] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm5, %zmm6, %zmm6                  /* 8x point[2] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm4, %zmm6, %zmm6                  /* 8x point[2] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm7, %zmm4                   /* 2x 4x yy = t[3][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm7, %zmm5                     /* 2x 4x xx = t[3][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm7, %zmm7, %zmm9{%k2}{z}          /* 8x point[3] = t[3] + t[3] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm7, %zmm3, %zmm9{%k1}             /* 8x point[3] = bias[1] - t[3] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x point[3] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x point[3] += yy  (avx512-points.qi:double+19) */
+	vpermq $170, %zmm4, %zmm8                   /* 2x 4x yy = t[4][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm4, %zmm10                    /* 2x 4x xx = t[4][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm4, %zmm4, %zmm11{%k2}{z}         /* 8x point[4] = t[4] + t[4] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm4, %zmm3, %zmm11{%k1}            /* 8x point[4] = bias[1] - t[4] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm8, %zmm3, %zmm8{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm10, %zmm11, %zmm11               /* 8x point[4] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm8, %zmm11, %zmm11                /* 8x point[4] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm6, %zmm4                   /* 2x 4x yy = t[0][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm6, %zmm8                     /* 2x 4x xx = t[0][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm6, %zmm6, %zmm10{%k2}{z}         /* 8x point[0] = t[0] + t[0] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm6, %zmm2, %zmm10{%k1}            /* 8x point[0] = bias[0] - t[0] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm4, %zmm2, %zmm4{%k4}             /* 8x yy = bias[0] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm8, %zmm10, %zmm10                /* 8x point[0] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm4, %zmm10, %zmm10                /* 8x point[0] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm5, %zmm4                   /* 2x 4x yy = t[1][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm5, %zmm6                     /* 2x 4x xx = t[1][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm5, %zmm5, %zmm8{%k2}{z}          /* 8x point[1] = t[1] + t[1] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm5, %zmm3, %zmm8{%k1}             /* 8x point[1] = bias[1] - t[1] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm6, %zmm8, %zmm8                  /* 8x point[1] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm4, %zmm8, %zmm8                  /* 8x point[1] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm9, %zmm4                   /* 2x 4x yy = t[2][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm9, %zmm5                     /* 2x 4x xx = t[2][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm9, %zmm9, %zmm6{%k2}{z}          /* 8x point[2] = t[2] + t[2] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm9, %zmm3, %zmm6{%k1}             /* 8x point[2] = bias[1] - t[2] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm5, %zmm6, %zmm6                  /* 8x point[2] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm4, %zmm6, %zmm6                  /* 8x point[2] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm7, %zmm4                   /* 2x 4x yy = t[3][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm7, %zmm5                     /* 2x 4x xx = t[3][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm7, %zmm7, %zmm9{%k2}{z}          /* 8x point[3] = t[3] + t[3] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm7, %zmm3, %zmm9{%k1}             /* 8x point[3] = bias[1] - t[3] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x point[3] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x point[3] += yy  (avx512-points.qi:double+22) */
 
 /* Carry */
 	vpsrlq $51, %zmm11, %zmm4                   /* 8x excess[4] = point[4] unsigned>> 51  (../field25519/avx512-field.qi:carry+4) */
@@ -4369,6 +4982,19 @@ qk_ed25519_avx512.double:
 	vpaddq %zmm10, %zmm13, %zmm7                /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm9, %zmm8                 /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm14, %zmm11, %zmm9                /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut H0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: cut H1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: let before = extended(old.E0, old.F0, old.G0, old.H0)  (avx512-points.qi:double+28) */
+	/* prove 2: claim extended(E0, F0, G0, H0) == point_double(before) mod P25519  (avx512-points.qi:double+29) */
+	/* prove 2: let before = extended(old.E1, old.F1, old.G1, old.H1)  (avx512-points.qi:double+28) */
+	/* prove 2: claim extended(E1, F1, G1, H1) == point_double(before) mod P25519  (avx512-points.qi:double+29) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:double+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx512.double, . - qk_ed25519_avx512.double
@@ -4379,6 +5005,23 @@ qk_ed25519_avx512.double:
 qk_ed25519_avx512.add_term:
 .Ladd_term:
 	.cfi_startproc
+	/* prove 1: cut sum0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 1: cut difference0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 1: cut Z0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 1: cut T0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 1: cut sum1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 1: cut difference1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 1: cut Z1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 1: cut T1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 1: cut plus0 = sp+336[0:64]<<0 in 0x0..0xfffffffffffff, sp+400[0:64]<<51 in 0x0..0xfffffffffffff, sp+464[0:64]<<102 in 0x0..0xfffffffffffff, sp+528[0:64]<<153 in 0x0..0xfffffffffffff, sp+592[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 1: cut minus0 = sp+344[0:64]<<0 in 0x0..0xfffffffffffff, sp+408[0:64]<<51 in 0x0..0xfffffffffffff, sp+472[0:64]<<102 in 0x0..0xfffffffffffff, sp+536[0:64]<<153 in 0x0..0xfffffffffffff, sp+600[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 1: cut z0 = sp+352[0:64]<<0 in 0x0..0xfffffffffffff, sp+416[0:64]<<51 in 0x0..0xfffffffffffff, sp+480[0:64]<<102 in 0x0..0xfffffffffffff, sp+544[0:64]<<153 in 0x0..0xfffffffffffff, sp+608[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 1: cut t0 = sp+360[0:64]<<0 in 0x0..0xfffffffffffff, sp+424[0:64]<<51 in 0x0..0xfffffffffffff, sp+488[0:64]<<102 in 0x0..0xfffffffffffff, sp+552[0:64]<<153 in 0x0..0xfffffffffffff, sp+616[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 1: cut plus1 = sp+368[0:64]<<0 in 0x0..0xfffffffffffff, sp+432[0:64]<<51 in 0x0..0xfffffffffffff, sp+496[0:64]<<102 in 0x0..0xfffffffffffff, sp+560[0:64]<<153 in 0x0..0xfffffffffffff, sp+624[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 1: cut minus1 = sp+376[0:64]<<0 in 0x0..0xfffffffffffff, sp+440[0:64]<<51 in 0x0..0xfffffffffffff, sp+504[0:64]<<102 in 0x0..0xfffffffffffff, sp+568[0:64]<<153 in 0x0..0xfffffffffffff, sp+632[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 1: cut z1 = sp+384[0:64]<<0 in 0x0..0xfffffffffffff, sp+448[0:64]<<51 in 0x0..0xfffffffffffff, sp+512[0:64]<<102 in 0x0..0xfffffffffffff, sp+576[0:64]<<153 in 0x0..0xfffffffffffff, sp+640[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 1: cut t1 = sp+392[0:64]<<0 in 0x0..0xfffffffffffff, sp+456[0:64]<<51 in 0x0..0xfffffffffffff, sp+520[0:64]<<102 in 0x0..0xfffffffffffff, sp+584[0:64]<<153 in 0x0..0xfffffffffffff, sp+648[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 1: end */
 
 /* Multiply */
 	vpxord %xmm9, %xmm9, %xmm9                  /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -4509,6 +5152,19 @@ qk_ed25519_avx512.add_term:
 	vpaddq %zmm10, %zmm13, %zmm7                /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm11, %zmm4, %zmm8                 /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm9, %zmm9                 /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut H0 = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E0 = zmm5[64:128]<<0 in 0x0..0x800000003ffff, zmm6[64:128]<<51 in 0x0..0x800000003ffff, zmm7[64:128]<<102 in 0x0..0x800000003ffff, zmm8[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G0 = zmm5[128:192]<<0 in 0x0..0x800000003ffff, zmm6[128:192]<<51 in 0x0..0x800000003ffff, zmm7[128:192]<<102 in 0x0..0x800000003ffff, zmm8[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F0 = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: cut H1 = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E1 = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G1 = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F1 = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim extended(E0, F0, G0, H0) == point_sum(crossed, (minus0, plus0, t0, z0)) mod P25519  (avx512-points.qi:add_term+12) */
+	/* prove 2: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim extended(E1, F1, G1, H1) == point_sum(crossed, (minus1, plus1, t1, z1)) mod P25519  (avx512-points.qi:add_term+12) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:add_term+0) */
 	.cfi_endproc
 	.size qk_ed25519_avx512.add_term, . - qk_ed25519_avx512.add_term

@@ -245,6 +245,8 @@ qk_ed25519_combine_avx2:
 	movq 128(%rsp), %rdx                        /* t = u[4]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* multiplier[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:times+2) */
+	/* prove 1: base w = rdi[0:64]<<0 in 0x0..0x800000000ffff, rsi[0:64]<<51 in 0x0..0x800000000ffff, r8[0:64]<<102 in 0x0..0x800000000ffff, r9[0:64]<<153 in 0x0..0x800000000ffff, rcx[0:64]<<204 in 0x0..0x800000000ffff  (../field25519/amd64-products.qi:power_for_root+5) */
+	/* prove 1: end */
 
 /* Decode / The power (p - 5) / 8 */
 	mov %rdi, %rdx                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -490,6 +492,8 @@ qk_ed25519_combine_avx2:
 	movq 208(%rsp), %rdx                        /* t = ones[0][4]  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rdx, 88(%rsp)                         /* multiplier[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:times+2) */
+	/* prove 2: claim exponent(product) == (P25519 - 5) // 8  (../field25519/amd64-products.qi:power_for_root+16) */
+	/* prove 2: end */
 
 /* Decode */
 	movq 96(%rsp), %rdx                         /* t = u[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -556,43 +560,57 @@ qk_ed25519_combine_avx2:
 	add 112(%rsp), %r8                          /* value[2] += u[2]  (combine_avx2.q:test_sum+2) */
 	add 120(%rsp), %r9                          /* value[3] += u[3]  (combine_avx2.q:test_sum+2) */
 	add 128(%rsp), %rcx                         /* value[4] += u[4]  (combine_avx2.q:test_sum+2) */
+	/* prove 3: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 3: end */
 
 /* Decode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 5: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 6: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 6: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 7: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 7: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 8: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 8: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 8: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 8: end */
 
 /* Decode */
 	or %rsi, %rdi                               /* =? value[0] |= value[1]  (combine_avx2.q:test_sum+6) */
@@ -615,43 +633,57 @@ qk_ed25519_combine_avx2:
 	add 112(%rsp), %r8                          /* value[2] += u[2]  (combine_avx2.q:test_sum+2) */
 	add 120(%rsp), %r9                          /* value[3] += u[3]  (combine_avx2.q:test_sum+2) */
 	add 128(%rsp), %rcx                         /* value[4] += u[4]  (combine_avx2.q:test_sum+2) */
+	/* prove 9: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 9: end */
 
 /* Decode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 10: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 10: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 11: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 11: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 12: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 12: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 13: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 13: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 14: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 14: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 14: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 14: end */
 
 /* Decode */
 	or %rsi, %rdi                               /* =? value[0] |= value[1]  (combine_avx2.q:test_sum+6) */
@@ -701,43 +733,57 @@ qk_ed25519_combine_avx2:
 	mov %rdx, %r9                               /* value[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 208(%rsp), %rdx                        /* t = x[4]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rdx, %rcx                              /* value[4] = t  (../field25519/amd64-limbs.qi:move+4) */
+	/* prove 15: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 15: end */
 
 /* Decode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 16: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 16: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 17: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 17: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 18: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 18: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 19: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 19: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 20: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 20: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 20: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 20: end */
 
 /* Decode */
 	movq 8(%rsp), %rdx                          /* t = last_byte  (combine_avx2.q:decode+38) */
@@ -760,43 +806,57 @@ qk_ed25519_combine_avx2:
 	movabs $0xffffffffffffe, %rdx               /* t = 0xffffffffffffe  (combine_avx2.q:negate_value+3) */
 	sub %rcx, %rdx                              /* t -= value[4]  (combine_avx2.q:negate_value+4) */
 	mov %rdx, %rcx                              /* value[4] = t  (combine_avx2.q:negate_value+5) */
+	/* prove 21: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 21: end */
 
 /* Decode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 22: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 22: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 23: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 23: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 24: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 24: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 25: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 25: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 26: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 26: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 26: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 26: end */
 
 /* Decode */
 .Lsigned:
@@ -923,23 +983,32 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm2, 352(%rsp)                    /* point[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 384(%rsp)                    /* point[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 416(%rsp)                    /* point[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
+	/* prove 27: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 27: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 27: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 27: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 27: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 27: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 27: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 27: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 27: end */
 
 /* The multiples of A / Double */
-	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+7) */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+10) */
 	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = left[0] + left[0]  (../field25519/avx2-field.qi:square_columns+2) */
 	vmovdqa %ymm0, %ymm6                        /* limb = left[0]  (../field25519/avx2-field.qi:square_columns+3) */
 
@@ -1126,26 +1195,26 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+0(%rip), %ymm6, %ymm6 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm5, %ymm5 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm6, %ymm6 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm5, %ymm5 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
 
 /* The multiples of A / Double / Carry */
 	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
@@ -1197,21 +1266,21 @@ qk_ed25519_combine_avx2:
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 
 /* The multiples of A / Double */
-	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+21) */
 	vpsignd .Lsigns(%rip), %ymm5, %ymm5         /* 8x yy[0] = times_sign(yy[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias+0(%rip), %ymm5, %ymm5         /* 8x yy[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns(%rip), %ymm7, %ymm7         /* 8x yy[1] = times_sign(yy[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1232,6 +1301,16 @@ qk_ed25519_combine_avx2:
 	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x left[2] = left[2] + yy[2]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x left[3] = left[3] + yy[3]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x left[4] = left[4] + yy[4]  (../field25519/avx2-field.qi:add+2) */
+	/* prove 28: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 28: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 28: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 28: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 28: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 28: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 28: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 28: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 28: claim extended(E, F, G, H) == point_double((X, Y, Z, T)) mod P25519  (avx2-points.qi:double+28) */
+	/* prove 28: end */
 
 /* The multiples of A / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1245,6 +1324,25 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 29: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 29: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 29: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 29: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 29: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 29: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 29: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 29: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 29: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 29: end */
+	/* prove 30: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 30: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 30: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 30: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 30: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 30: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 30: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 30: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 30: end */
 
 /* The multiples of A / To cached form */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
@@ -1272,7 +1370,18 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs_2+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_2+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_2+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:cache+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:cache+7) */
+	/* prove 31: cut plus = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+1) */
+	/* prove 31: cut plus = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+1) */
+	/* prove 31: cut negated_minus = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+2) */
+	/* prove 31: cut negated_minus = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+2) */
+	/* prove 31: cut t = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+3) */
+	/* prove 31: cut t = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+3) */
+	/* prove 31: cut z = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+4) */
+	/* prove 31: cut z = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+4) */
+	/* prove 31: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 31: claim cached == addend((X, Y, Z, T)) mod P25519  (avx2-points.qi:cache+10) */
+	/* prove 31: end */
 
 /* The multiples of A */
 	vmovdqa %ymm0, 1152(%rsp)                   /* twice[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -1285,11 +1394,22 @@ qk_ed25519_combine_avx2:
 	vmovdqa 352(%rsp), %ymm2                    /* left[2] = point[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 384(%rsp), %ymm3                    /* left[3] = point[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 416(%rsp), %ymm4                    /* left[4] = point[4]  (../field25519/avx2-field.qi:copy+2) */
-	lea 1952(%rsp), %rdi                        /* entry = &a_multiples  (combine_avx2.q:make_multiples+10) */
-	lea 1280(%rdi), %rsi                        /* stop = entry + 1280  (combine_avx2.q:make_multiples+11) */
+	/* prove 32: let multiples = ()  (combine_avx2.q:make_multiples+11) */
+	/* prove 32: end */
+	lea 1952(%rsp), %rdi                        /* entry = &a_multiples  (combine_avx2.q:make_multiples+13) */
+	lea 1280(%rdi), %rsi                        /* stop = entry + 1280  (combine_avx2.q:make_multiples+14) */
 
 /* The multiples of A / To cached form */
 .Lnext_entry:
+	/* prove 33: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 33: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 33: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 33: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 33: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 33: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 33: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 33: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 33: end */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_3(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_3+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1315,17 +1435,30 @@ qk_ed25519_combine_avx2:
 	vmovdqu .Lpairs_3+64(%rip), %ymm7           /* right[2] = mem256[pairs + 64]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_3+96(%rip), %ymm8           /* right[3] = mem256[pairs + 96]  (avx2-points.qi:load_constants+3) */
 	vmovdqu .Lpairs_3+128(%rip), %ymm9          /* right[4] = mem256[pairs + 128]  (avx2-points.qi:load_constants+3) */
-	call .Lproduct                              /* call product  (avx2-points.qi:cache+4) */
+	call .Lproduct                              /* call product  (avx2-points.qi:cache+7) */
+	/* prove 34: cut plus = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+1) */
+	/* prove 34: cut plus = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+1) */
+	/* prove 34: cut negated_minus = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+2) */
+	/* prove 34: cut negated_minus = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+2) */
+	/* prove 34: cut t = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+3) */
+	/* prove 34: cut t = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+3) */
+	/* prove 34: cut z = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_cached+4) */
+	/* prove 34: cut z = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_cached+4) */
+	/* prove 34: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 34: claim cached == addend((X, Y, Z, T)) mod P25519  (avx2-points.qi:cache+10) */
+	/* prove 34: end */
+	/* prove 35: let multiples = multiples + ((-negated_minus, plus, t, z),)  (combine_avx2.q:make_multiples+18) */
+	/* prove 35: end */
 
 /* The multiples of A */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[entry + 0] = left[0]  (combine_avx2.q:make_multiples+15) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[entry + 32] = left[1]  (combine_avx2.q:make_multiples+15) */
-	vmovdqu %ymm2, 64(%rdi)                     /* mem256[entry + 64] = left[2]  (combine_avx2.q:make_multiples+15) */
-	vmovdqu %ymm3, 96(%rdi)                     /* mem256[entry + 96] = left[3]  (combine_avx2.q:make_multiples+15) */
-	vmovdqu %ymm4, 128(%rdi)                    /* mem256[entry + 128] = left[4]  (combine_avx2.q:make_multiples+15) */
-	add $160, %rdi                              /* entry += 160  (combine_avx2.q:make_multiples+17) */
-	cmp %rsi, %rdi                              /* =? entry - stop  (combine_avx2.q:make_multiples+18) */
-	je .Ldone                                   /* goto done if =  (combine_avx2.q:make_multiples+19) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[entry + 0] = left[0]  (combine_avx2.q:make_multiples+21) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[entry + 32] = left[1]  (combine_avx2.q:make_multiples+21) */
+	vmovdqu %ymm2, 64(%rdi)                     /* mem256[entry + 64] = left[2]  (combine_avx2.q:make_multiples+21) */
+	vmovdqu %ymm3, 96(%rdi)                     /* mem256[entry + 96] = left[3]  (combine_avx2.q:make_multiples+21) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[entry + 128] = left[4]  (combine_avx2.q:make_multiples+21) */
+	add $160, %rdi                              /* entry += 160  (combine_avx2.q:make_multiples+23) */
+	cmp %rsi, %rdi                              /* =? entry - stop  (combine_avx2.q:make_multiples+24) */
+	je .Ldone                                   /* goto done if =  (combine_avx2.q:make_multiples+25) */
 	vmovdqa 288(%rsp), %ymm0                    /* left[0] = point[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 320(%rsp), %ymm1                    /* left[1] = point[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 352(%rsp), %ymm2                    /* left[2] = point[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -1336,6 +1469,24 @@ qk_ed25519_combine_avx2:
 	vmovdqa 1216(%rsp), %ymm7                   /* right[2] = twice[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1248(%rsp), %ymm8                   /* right[3] = twice[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa 1280(%rsp), %ymm9                   /* right[4] = twice[4]  (../field25519/avx2-field.qi:copy+2) */
+	/* prove 36: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 36: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 36: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 36: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 36: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 36: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 36: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 36: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 36: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 36: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 36: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 36: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 36: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 36: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 36: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 36: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 36: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 36: end */
 
 /* The multiples of A / Add */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
@@ -1358,7 +1509,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_5(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1379,6 +1530,16 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 37: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 37: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 37: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 37: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 37: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 37: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 37: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 37: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 37: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 37: end */
 
 /* The multiples of A / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1392,6 +1553,16 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 38: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 38: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 38: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 38: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 38: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 38: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 38: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 38: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 38: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 38: end */
 
 /* The multiples of A */
 	vmovdqa %ymm0, 288(%rsp)                    /* point[0] = left[0]  (../field25519/avx2-field.qi:copy+2) */
@@ -1399,7 +1570,7 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm2, 352(%rsp)                    /* point[2] = left[2]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm3, 384(%rsp)                    /* point[3] = left[3]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm4, 416(%rsp)                    /* point[4] = left[4]  (../field25519/avx2-field.qi:copy+2) */
-	jmp .Lnext_entry                            /* goto next_entry  (combine_avx2.q:make_multiples+25) */
+	jmp .Lnext_entry                            /* goto next_entry  (combine_avx2.q:make_multiples+31) */
 .Ldone:
 
 	vmovdqu .Lpairs_4+0(%rip), %ymm0            /* left[0] = mem256[pairs + 0]  (avx2-points.qi:load_constants+3) */
@@ -1412,21 +1583,30 @@ qk_ed25519_combine_avx2:
 
 /* Double */
 .Lnext_place:
-	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+7) */
-	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+5) */
-	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+6) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+7) */
+	/* prove 39: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 39: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 39: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 39: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 39: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 39: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 39: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 39: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 39: end */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[0] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm0, %ymm0                    /* left[0] = left[0][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[0] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[1] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm1, %ymm1                    /* left[1] = left[1][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[1] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[2] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm2, %ymm2                    /* left[2] = left[2][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[2] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[3] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm3, %ymm3                    /* left[3] = left[3][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[3] += y  (avx2-points.qi:double+10) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[4] & mem256[lane_1]  (avx2-points.qi:double+8) */
+	vpermq $96, %ymm4, %ymm4                    /* left[4] = left[4][0,0,2,1]  (avx2-points.qi:double+9) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += y  (avx2-points.qi:double+10) */
 	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = left[0] + left[0]  (../field25519/avx2-field.qi:square_columns+2) */
 	vmovdqa %ymm0, %ymm6                        /* limb = left[0]  (../field25519/avx2-field.qi:square_columns+3) */
 
@@ -1613,26 +1793,26 @@ qk_ed25519_combine_avx2:
 	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:square_columns+9) */
 	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = twice * factor_19[9]  (../field25519/avx2-field.qi:add_product+2) */
 	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[8] += t  (../field25519/avx2-field.qi:add_product+3) */
-	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+0(%rip), %ymm5, %ymm5 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+12) */
-	vpxor .Llane_1(%rip), %ymm10, %ymm10        /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+11) */
-	vpaddq .Lmultiple_of_p+32(%rip), %ymm10, %ymm10 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+12) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[0] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm5, %ymm5 /* 4x column[0] += mem256[multiple_of_p + 0]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[1] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[1] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[2] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[2] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[3] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[3] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[4] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[4] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[5] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[5] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[6] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[6] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[7] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[7] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[8] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[8] += mem256[multiple_of_p + 64]  (avx2-points.qi:double+15) */
+	vpxor .Llane_1(%rip), %ymm10, %ymm10        /* column[9] ^= mem256[lane_1]  (avx2-points.qi:double+14) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm10, %ymm10 /* 4x column[9] += mem256[multiple_of_p + 32]  (avx2-points.qi:double+15) */
 
 /* Double / Carry */
 	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[0] unsigned>> 26  (../field25519/avx2-field.qi:pass_carry+2) */
@@ -1684,21 +1864,21 @@ qk_ed25519_combine_avx2:
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* left[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
 
 /* Double */
-	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+18) */
-	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+16) */
-	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+17) */
-	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+18) */
+	vpermq $255, %ymm0, %ymm5                   /* yy[0] = left[0][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[0] = left[0][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[0] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[1] = left[1][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[1] = left[1][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[1] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[2] = left[2][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[2] = left[2][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[2] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[3] = left[3][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[3] = left[3][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[3] *= mem256[square_weights]  (avx2-points.qi:double+21) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[4] = left[4][3,3,3,3]  (avx2-points.qi:double+19) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[4] = left[4][0,0,0,0]  (avx2-points.qi:double+20) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[4] *= mem256[square_weights]  (avx2-points.qi:double+21) */
 	vpsignd .Lsigns_6(%rip), %ymm5, %ymm5       /* 8x yy[0] = times_sign(yy[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_6+0(%rip), %ymm5, %ymm5       /* 8x yy[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_6(%rip), %ymm7, %ymm7       /* 8x yy[1] = times_sign(yy[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1719,6 +1899,16 @@ qk_ed25519_combine_avx2:
 	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x left[2] = left[2] + yy[2]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x left[3] = left[3] + yy[3]  (../field25519/avx2-field.qi:add+2) */
 	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x left[4] = left[4] + yy[4]  (../field25519/avx2-field.qi:add+2) */
+	/* prove 40: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 40: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 40: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 40: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 40: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 40: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 40: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 40: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 40: claim extended(E, F, G, H) == point_double((X, Y, Z, T)) mod P25519  (avx2-points.qi:double+28) */
+	/* prove 40: end */
 
 /* Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1732,6 +1922,16 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 41: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 41: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 41: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 41: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 41: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 41: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 41: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 41: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 41: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 41: end */
 
 /* Add a digit of h_digits */
 .Ladd_digits:
@@ -1739,24 +1939,27 @@ qk_ed25519_combine_avx2:
 	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+4) */
 	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+5) */
 	je .Ldone_2                                 /* goto done_2 if =  (combine_avx2.q:add_digit+6) */
-	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+7) */
-	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+8) */
-	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+9) */
-	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+10) */
-	lea 1952(%rsp), %rcx                        /* start = &a_multiples  (combine_avx2.q:add_digit+11) */
-	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+12) */
-	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+14) */
-	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+14) */
-	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+14) */
-	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+14) */
-	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+14) */
-	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+16) */
-	js .Lchosen                                 /* goto chosen if negative  (combine_avx2.q:add_digit+20) */
-	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	/* prove 42: cases n = rsi[1:64]<<0 in -0x8..0x7  (combine_avx2.q:add_digit+8) */
+	/* prove 42: let digit = -1 * (2 * n + 1)  (combine_avx2.q:add_digit+9) */
+	/* prove 42: end */
+	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+11) */
+	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+12) */
+	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+13) */
+	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+14) */
+	lea 1952(%rsp), %rcx                        /* start = &a_multiples  (combine_avx2.q:add_digit+15) */
+	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+16) */
+	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+18) */
+	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+18) */
+	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+18) */
+	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+18) */
+	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+18) */
+	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+20) */
+	js .Lchosen                                 /* goto chosen if negative  (combine_avx2.q:add_digit+24) */
+	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+27) */
 	vpsignd .Lsigns_7(%rip), %ymm5, %ymm5       /* 8x right[0] = times_sign(right[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_7+0(%rip), %ymm5, %ymm5       /* 8x right[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_7(%rip), %ymm6, %ymm6       /* 8x right[1] = times_sign(right[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1770,6 +1973,37 @@ qk_ed25519_combine_avx2:
 
 /* Add a digit of h_digits / Add */
 .Lchosen:
+	/* prove 43: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 43: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 43: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 43: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 43: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 43: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 43: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 43: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 43: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 43: let entry = scaled(1 + 2 * (digit // 256), cached)  (combine_avx2.q:add_digit+33) */
+	/* prove 43: claim entry == signed_entry(multiples, digit, 2) mod P25519  (combine_avx2.q:add_digit+37) */
+	/* prove 43: join  (combine_avx2.q:add_digit+39) */
+	/* prove 43: end */
+	/* prove 44: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 44: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 44: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 44: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 44: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 44: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 44: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 44: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 44: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 44: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 44: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 44: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 44: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 44: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 44: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 44: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 44: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 44: end */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_8(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_8+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1790,7 +2024,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_8(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_8+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_9(%rip), %ymm0, %ymm0       /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_9+0(%rip), %ymm0, %ymm0       /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1811,6 +2045,16 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_9(%rip), %ymm4, %ymm4       /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_9+32(%rip), %ymm4, %ymm4      /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 45: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 45: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 45: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 45: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 45: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 45: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 45: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 45: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 45: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 45: end */
 
 /* Add a digit of h_digits / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1824,6 +2068,16 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 46: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 46: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 46: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 46: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 46: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 46: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 46: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 46: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 46: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 46: end */
 .Ldone_2:
 
 /* Add a digit of s_digits */
@@ -1831,24 +2085,27 @@ qk_ed25519_combine_avx2:
 	movsbq (%rsi,%rdi), %rsi                    /* digit = *(int8 *) (start + place)  (combine_avx2.q:add_digit+4) */
 	test %rsi, %rsi                             /* =? digit & digit  (combine_avx2.q:add_digit+5) */
 	je .Ldone_3                                 /* goto done_3 if =  (combine_avx2.q:add_digit+6) */
-	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+7) */
-	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+8) */
-	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+9) */
-	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+10) */
-	lea .Lb_multiples(%rip), %rcx               /* start = &b_multiples  (combine_avx2.q:add_digit+11) */
-	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+12) */
-	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+14) */
-	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+14) */
-	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+14) */
-	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+14) */
-	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+14) */
-	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+16) */
-	jns .Lchosen_2                              /* goto chosen_2 if !negative  (combine_avx2.q:add_digit+18) */
-	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+23) */
-	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+23) */
+	/* prove 47: cases n = rsi[1:64]<<0 in -0x40..0x3f  (combine_avx2.q:add_digit+8) */
+	/* prove 47: let digit = 1 * (2 * n + 1)  (combine_avx2.q:add_digit+9) */
+	/* prove 47: end */
+	mov %rsi, %rdx                              /* entry = digit  (combine_avx2.q:add_digit+11) */
+	neg %rdx                                    /* negative? entry = -entry  (combine_avx2.q:add_digit+12) */
+	cmovs %rsi, %rdx                            /* entry = digit if negative  (combine_avx2.q:add_digit+13) */
+	imul $80, %rdx, %rdx                        /* entry *= 80  (combine_avx2.q:add_digit+14) */
+	lea .Lb_multiples(%rip), %rcx               /* start = &b_multiples  (combine_avx2.q:add_digit+15) */
+	add %rcx, %rdx                              /* entry += start  (combine_avx2.q:add_digit+16) */
+	vmovdqu -80(%rdx), %ymm5                    /* right[0] = mem256[entry + -80]  (combine_avx2.q:add_digit+18) */
+	vmovdqu -48(%rdx), %ymm6                    /* right[1] = mem256[entry + -48]  (combine_avx2.q:add_digit+18) */
+	vmovdqu -16(%rdx), %ymm7                    /* right[2] = mem256[entry + -16]  (combine_avx2.q:add_digit+18) */
+	vmovdqu 16(%rdx), %ymm8                     /* right[3] = mem256[entry + 16]  (combine_avx2.q:add_digit+18) */
+	vmovdqu 48(%rdx), %ymm9                     /* right[4] = mem256[entry + 48]  (combine_avx2.q:add_digit+18) */
+	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:add_digit+20) */
+	jns .Lchosen_2                              /* goto chosen_2 if !negative  (combine_avx2.q:add_digit+22) */
+	vpermilpd $9, %ymm5, %ymm5                  /* right[0] = right[0][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm6, %ymm6                  /* right[1] = right[1][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm7, %ymm7                  /* right[2] = right[2][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm8, %ymm8                  /* right[3] = right[3][1,0,2,3]  (combine_avx2.q:add_digit+27) */
+	vpermilpd $9, %ymm9, %ymm9                  /* right[4] = right[4][1,0,2,3]  (combine_avx2.q:add_digit+27) */
 	vpsignd .Lsigns_10(%rip), %ymm5, %ymm5      /* 8x right[0] = times_sign(right[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_10+0(%rip), %ymm5, %ymm5      /* 8x right[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
 	vpsignd .Lsigns_10(%rip), %ymm6, %ymm6      /* 8x right[1] = times_sign(right[1], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
@@ -1862,6 +2119,37 @@ qk_ed25519_combine_avx2:
 
 /* Add a digit of s_digits / Add */
 .Lchosen_2:
+	/* prove 48: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 48: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 48: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 48: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 48: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 48: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 48: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 48: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 48: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 48: let entry = scaled(1 + 2 * (digit // 256), cached)  (combine_avx2.q:add_digit+33) */
+	/* prove 48: claim entry == addend(base_multiple(digit)) mod P25519  (combine_avx2.q:add_digit+35) */
+	/* prove 48: join  (combine_avx2.q:add_digit+39) */
+	/* prove 48: end */
+	/* prove 49: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 49: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 49: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 49: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 49: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 49: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 49: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 49: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 49: cut plus = ymm5[0:32]<<0 in 0x0..0xc03126e, ymm5[32:64]<<26 in 0x0..0x6018937, ymm6[0:32]<<51 in 0x0..0xc03126e, ymm6[32:64]<<77 in 0x0..0x6018937, ymm7[0:32]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+1) */
+	/* prove 49: cut plus = ymm7[32:64]<<128 in 0x0..0x6018937, ymm8[0:32]<<153 in 0x0..0xc03126e, ymm8[32:64]<<179 in 0x0..0x6018937, ymm9[0:32]<<204 in 0x0..0xc03126e, ymm9[32:64]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+1) */
+	/* prove 49: cut negated_minus = ymm5[64:96]<<0 in 0x0..0xc03126e, ymm5[96:128]<<26 in 0x0..0x6018937, ymm6[64:96]<<51 in 0x0..0xc03126e, ymm6[96:128]<<77 in 0x0..0x6018937, ymm7[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+2) */
+	/* prove 49: cut negated_minus = ymm7[96:128]<<128 in 0x0..0x6018937, ymm8[64:96]<<153 in 0x0..0xc03126e, ymm8[96:128]<<179 in 0x0..0x6018937, ymm9[64:96]<<204 in 0x0..0xc03126e, ymm9[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+2) */
+	/* prove 49: cut t = ymm5[128:160]<<0 in 0x0..0xc03126e, ymm5[160:192]<<26 in 0x0..0x6018937, ymm6[128:160]<<51 in 0x0..0xc03126e, ymm6[160:192]<<77 in 0x0..0x6018937, ymm7[128:160]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+3) */
+	/* prove 49: cut t = ymm7[160:192]<<128 in 0x0..0x6018937, ymm8[128:160]<<153 in 0x0..0xc03126e, ymm8[160:192]<<179 in 0x0..0x6018937, ymm9[128:160]<<204 in 0x0..0xc03126e, ymm9[160:192]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+3) */
+	/* prove 49: cut z = ymm5[192:224]<<0 in 0x0..0xc03126e, ymm5[224:256]<<26 in 0x0..0x6018937, ymm6[192:224]<<51 in 0x0..0xc03126e, ymm6[224:256]<<77 in 0x0..0x6018937, ymm7[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_cached+4) */
+	/* prove 49: cut z = ymm7[224:256]<<128 in 0x0..0x6018937, ymm8[192:224]<<153 in 0x0..0xc03126e, ymm8[224:256]<<179 in 0x0..0x6018937, ymm9[192:224]<<204 in 0x0..0xc03126e, ymm9[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_cached+4) */
+	/* prove 49: let cached = (-negated_minus, plus, t, z)  (avx2-points.qi:cut_cached+5) */
+	/* prove 49: end */
 	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_11(%rip), %ymm0, %ymm0      /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_11+0(%rip), %ymm0, %ymm0      /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1882,7 +2170,7 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_11(%rip), %ymm4, %ymm4      /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_11+32(%rip), %ymm4, %ymm4     /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
-	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+3) */
+	call .Lproduct                              /* call product  (avx2-points.qi:add_cached+7) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = left[0][2,3,0,1]  (../field25519/avx2-field.qi:weigh+6) */
 	vpsignd .Lsigns_12(%rip), %ymm0, %ymm0      /* 8x left[0] = times_sign(left[0], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_12+0(%rip), %ymm0, %ymm0      /* 8x left[0] += mem256[bias + 0]  (../field25519/avx2-field.qi:weigh+9) */
@@ -1903,6 +2191,16 @@ qk_ed25519_combine_avx2:
 	vpsignd .Lsigns_12(%rip), %ymm4, %ymm4      /* 8x left[4] = times_sign(left[4], mem256[signs])  (../field25519/avx2-field.qi:weigh+8) */
 	vpaddd .Lbias_12+32(%rip), %ymm4, %ymm4     /* 8x left[4] += mem256[bias + 32]  (../field25519/avx2-field.qi:weigh+9) */
 	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[4] += neighbour  (../field25519/avx2-field.qi:weigh+11) */
+	/* prove 50: cut H = ymm0[0:32]<<0 in 0x0..0x8020c49, ymm0[32:64]<<26 in 0x0..0x4010624, ymm1[0:32]<<51 in 0x0..0x8020c49, ymm1[32:64]<<77 in 0x0..0x4010624, ymm2[0:32]<<102 in 0x0..0x8020c49  (avx2-points.qi:cut_completed+1) */
+	/* prove 50: cut H = ymm2[32:64]<<128 in 0x0..0x4010624, ymm3[0:32]<<153 in 0x0..0x8020c49, ymm3[32:64]<<179 in 0x0..0x4010624, ymm4[0:32]<<204 in 0x0..0x8020c49, ymm4[32:64]<<230 in 0x0..0x4010624  (avx2-points.qi:cut_completed+1) */
+	/* prove 50: cut E = ymm0[64:96]<<0 in 0x0..0xc03126e, ymm0[96:128]<<26 in 0x0..0x6018937, ymm1[64:96]<<51 in 0x0..0xc03126e, ymm1[96:128]<<77 in 0x0..0x6018937, ymm2[64:96]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+2) */
+	/* prove 50: cut E = ymm2[96:128]<<128 in 0x0..0x6018937, ymm3[64:96]<<153 in 0x0..0xc03126e, ymm3[96:128]<<179 in 0x0..0x6018937, ymm4[64:96]<<204 in 0x0..0xc03126e, ymm4[96:128]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+2) */
+	/* prove 50: cut F = ymm0[128:160]<<0 in 0x0..0x14051eb8, ymm0[160:192]<<26 in 0x0..0xa028f5c, ymm1[128:160]<<51 in 0x0..0x14051eb8, ymm1[160:192]<<77 in 0x0..0xa028f5c, ymm2[128:160]<<102 in 0x0..0x14051eb8  (avx2-points.qi:cut_completed+3) */
+	/* prove 50: cut F = ymm2[160:192]<<128 in 0x0..0xa028f5c, ymm3[128:160]<<153 in 0x0..0x14051eb8, ymm3[160:192]<<179 in 0x0..0xa028f5c, ymm4[128:160]<<204 in 0x0..0x14051eb8, ymm4[160:192]<<230 in 0x0..0xa028f5c  (avx2-points.qi:cut_completed+3) */
+	/* prove 50: cut G = ymm0[192:224]<<0 in 0x0..0xc03126e, ymm0[224:256]<<26 in 0x0..0x6018937, ymm1[192:224]<<51 in 0x0..0xc03126e, ymm1[224:256]<<77 in 0x0..0x6018937, ymm2[192:224]<<102 in 0x0..0xc03126e  (avx2-points.qi:cut_completed+4) */
+	/* prove 50: cut G = ymm2[224:256]<<128 in 0x0..0x6018937, ymm3[192:224]<<153 in 0x0..0xc03126e, ymm3[224:256]<<179 in 0x0..0x6018937, ymm4[192:224]<<204 in 0x0..0xc03126e, ymm4[224:256]<<230 in 0x0..0x6018937  (avx2-points.qi:cut_completed+4) */
+	/* prove 50: claim extended(E, F, G, H) == point_sum((X, Y, Z, T), (-negated_minus, plus, t, z)) mod P25519  (avx2-points.qi:add_cached+11) */
+	/* prove 50: end */
 
 /* Add a digit of s_digits / Extend */
 	vpermq $125, %ymm0, %ymm5                   /* right[0] = left[0][1,3,3,1]  (avx2-points.qi:extend+3) */
@@ -1916,6 +2214,16 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[4] = left[4][1,3,3,1]  (avx2-points.qi:extend+3) */
 	vpermq $34, %ymm4, %ymm4                    /* left[4] = left[4][2,0,2,0]  (avx2-points.qi:extend+4) */
 	call .Lproduct                              /* call product  (avx2-points.qi:extend+6) */
+	/* prove 51: cut X = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+1) */
+	/* prove 51: cut X = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+1) */
+	/* prove 51: cut Y = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+2) */
+	/* prove 51: cut Y = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+2) */
+	/* prove 51: cut Z = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+3) */
+	/* prove 51: cut Z = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+3) */
+	/* prove 51: cut T = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2-points.qi:cut_extended+4) */
+	/* prove 51: cut T = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2-points.qi:cut_extended+4) */
+	/* prove 51: claim (X, Y, Z, T) == extended(E, F, G, H) mod P25519  (avx2-points.qi:extend+9) */
+	/* prove 51: end */
 .Ldone_3:
 
 	sub $1, %rdi                                /* negative? place -= 1  (combine_avx2.q:qk_ed25519_combine_avx2+26) */
@@ -1989,43 +2297,57 @@ qk_ed25519_combine_avx2:
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %rcx                              /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
 	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+	/* prove 52: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 52: end */
 
 /* Encode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 53: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 53: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 54: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 54: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rsi                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rsi, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 55: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 55: end */
+	add %rsi, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rsi                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rsi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 56: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 56: end */
+	add %rsi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 57: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 57: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 57: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 57: end */
 
 /* Encode */
 	movq %rdi, 8(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:encode+13) */
@@ -2050,43 +2372,57 @@ qk_ed25519_combine_avx2:
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdx, %rcx                              /* value[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
 	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:encode+10) */
+	/* prove 58: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 58: end */
 
 /* Encode / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 59: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 59: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 60: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 60: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 61: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 61: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 62: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 62: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 63: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 63: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 63: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 63: end */
 
 /* Encode */
 	movq 8(%rsp), %rdx                          /* sign = saved_sign  (avx2-points.qi:encode+16) */
@@ -2166,13 +2502,15 @@ qk_ed25519_combine_avx2.square_value:
 
 /* Column 0 */
 .Lagain:
-	mov %rdi, %rdx                              /* a = value[0]  (../field25519/amd64-products.qi:square_value+13) */
+	/* prove 1: read left = rdi[0:64]<<0 in 0x0..0x1fffffffffffff, rsi[0:64]<<51 in 0x0..0x1fffffffffffff, r8[0:64]<<102 in 0x0..0x1fffffffffffff, r9[0:64]<<153 in 0x0..0x1fffffffffffff, rcx[0:64]<<204 in 0x0..0x1fffffffffffff  (../field25519/amd64-products.qi:square_value+4) */
+	/* prove 1: end */
+	mov %rdi, %rdx                              /* a = value[0]  (../field25519/amd64-products.qi:square_value+16) */
 	mulx %rdi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %rsi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $38, %r9, %rdx                         /* a = value[3] * 38  (../field25519/amd64-products.qi:square_value+9) */
+	imul $38, %r9, %rdx                         /* a = value[3] * 38  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2185,13 +2523,13 @@ qk_ed25519_combine_avx2.square_value:
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 1 */
-	imul $19, %r9, %rdx                         /* a = value[3] * 19  (../field25519/amd64-products.qi:square_value+9) */
+	imul $19, %r9, %rdx                         /* a = value[3] * 19  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %r9, %r11, %r12                        /* high low = a * value[3]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%rsi,%rsi), %rdx                       /* a = value[1] + value[1]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%rsi,%rsi), %rdx                       /* a = value[1] + value[1]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rdi, %rdx, %r13                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2204,13 +2542,13 @@ qk_ed25519_combine_avx2.square_value:
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 2 */
-	mov %rsi, %rdx                              /* a = value[1]  (../field25519/amd64-products.qi:square_value+13) */
+	mov %rsi, %rdx                              /* a = value[1]  (../field25519/amd64-products.qi:square_value+16) */
 	mulx %rsi, %r12, %r13                       /* high low = a * value[1]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rdi, %rdx, %r14                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+9) */
+	imul $38, %rcx, %rdx                        /* a = value[4] * 38  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2223,13 +2561,13 @@ qk_ed25519_combine_avx2.square_value:
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 3 */
-	imul $19, %rcx, %rdx                        /* a = value[4] * 19  (../field25519/amd64-products.qi:square_value+9) */
+	imul $19, %rcx, %rdx                        /* a = value[4] * 19  (../field25519/amd64-products.qi:square_value+12) */
 	mulx %rcx, %r13, %r14                       /* high low = a * value[4]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rdi, %rdx, %r15                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%r8,%r8), %rdx                         /* a = value[2] + value[2]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rsi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2242,13 +2580,13 @@ qk_ed25519_combine_avx2.square_value:
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 4 */
-	mov %r8, %rdx                               /* a = value[2]  (../field25519/amd64-products.qi:square_value+13) */
+	mov %r8, %rdx                               /* a = value[2]  (../field25519/amd64-products.qi:square_value+16) */
 	mulx %r8, %r8, %r14                         /* high low = a * value[2]  (../field25519/amd64-products.qi:add_term+2) */
-	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%r9,%r9), %rdx                         /* a = value[3] + value[3]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rsi, %rsi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %r8                               /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	lea (%rcx,%rcx), %rdx                       /* a = value[4] + value[4]  (../field25519/amd64-products.qi:square_value+11) */
+	lea (%rcx,%rcx), %rdx                       /* a = value[4] + value[4]  (../field25519/amd64-products.qi:square_value+14) */
 	mulx %rdi, %rdi, %rsi                       /* term_high term_low = a * value[0]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdi, %r8                               /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rsi, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2284,9 +2622,12 @@ qk_ed25519_combine_avx2.square_value:
 	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	/* prove 2: cut product = rdi[0:64]<<0 in 0x0..0x800000000ffff, rsi[0:64]<<51 in 0x0..0x800000000ffff, r8[0:64]<<102 in 0x0..0x800000000ffff, r9[0:64]<<153 in 0x0..0x800000000ffff, rcx[0:64]<<204 in 0x0..0x800000000ffff  (../field25519/amd64-products.qi:square_value+24) */
+	/* prove 2: claim product == left**2 mod P25519  (../field25519/amd64-products.qi:square_value+25) */
+	/* prove 2: end */
 
-	subq $1, 64(%rsp)                           /* =? squarings -= 1  (../field25519/amd64-products.qi:square_value+20) */
-	jne .Lagain                                 /* goto again if !=  (../field25519/amd64-products.qi:square_value+21) */
+	subq $1, 64(%rsp)                           /* =? squarings -= 1  (../field25519/amd64-products.qi:square_value+27) */
+	jne .Lagain                                 /* goto again if !=  (../field25519/amd64-products.qi:square_value+28) */
 	ret                                         /* return  (../field25519/amd64-products.qi:square_value+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx2.square_value, . - qk_ed25519_combine_avx2.square_value
@@ -2297,23 +2638,26 @@ qk_ed25519_combine_avx2.square_value:
 qk_ed25519_combine_avx2.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
+	/* prove 1: read left = rdi[0:64]<<0 in 0x0..0x1fffffffffffff, rsi[0:64]<<51 in 0x0..0x1fffffffffffff, r8[0:64]<<102 in 0x0..0x1fffffffffffff, r9[0:64]<<153 in 0x0..0x1fffffffffffff, rcx[0:64]<<204 in 0x0..0x1fffffffffffff  (../field25519/amd64-products.qi:multiply_value+3) */
+	/* prove 1: read right = sp+64[0:64]<<0 in 0x0..0x1fffffffffffff, sp+72[0:64]<<51 in 0x0..0x1fffffffffffff, sp+80[0:64]<<102 in 0x0..0x1fffffffffffff, sp+88[0:64]<<153 in 0x0..0x1fffffffffffff, sp+96[0:64]<<204 in 0x0..0x1fffffffffffff  (../field25519/amd64-products.qi:multiply_value+4) */
+	/* prove 1: end */
 
 /* Column 0 */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rax, %r10                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rsi, %rdx, %r11                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r8, %rdx, %r11                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r11                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 72(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 72(%rsp), %rdx                    /* a = multiplier[1] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r11                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %rax                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r11, %r10                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2326,21 +2670,21 @@ qk_ed25519_combine_avx2.multiply_value:
 	mov %r10, %r10                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 1 */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %r11, %r12                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rdx, %r13                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r8, %rdx, %r13                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r13                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 80(%rsp), %rdx                    /* a = multiplier[2] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r13                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r11                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r13, %r12                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2353,21 +2697,21 @@ qk_ed25519_combine_avx2.multiply_value:
 	mov %r12, %r11                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 2 */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %r12, %r13                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rdx, %r14                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r8, %rdx, %r14                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %r9, %rdx, %r14                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 88(%rsp), %rdx                    /* a = multiplier[3] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r14                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r12                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r14, %r13                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2380,21 +2724,21 @@ qk_ed25519_combine_avx2.multiply_value:
 	mov %r13, %r12                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 3 */
-	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %r13, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rdx, %r15                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r8, %rdx, %r15                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r9, %rdx, %r15                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+6) */
+	imul $19, 96(%rsp), %rdx                    /* a = multiplier[4] * 19  (../field25519/amd64-products.qi:multiply_value+10) */
 	mulx %rcx, %rdx, %r15                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rdx, %r13                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %r15, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2407,21 +2751,21 @@ qk_ed25519_combine_avx2.multiply_value:
 	mov %r14, %r13                              /* excess = high  (../field25519/amd64-products.qi:split_column+12) */
 
 /* Column 4 */
-	movq 96(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 96(%rsp), %rdx                         /* a = multiplier[4]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rdi, %rdi, %r14                       /* high low = a * value[0]  (../field25519/amd64-products.qi:add_term+2) */
-	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 88(%rsp), %rdx                         /* a = multiplier[3]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rsi, %rsi, %rdx                       /* term_high term_low = a * value[1]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 80(%rsp), %rdx                         /* a = multiplier[2]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r8, %rsi, %rdx                        /* term_high term_low = a * value[2]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 72(%rsp), %rdx                         /* a = multiplier[1]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %r9, %rsi, %rdx                        /* term_high term_low = a * value[3]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
-	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+8) */
+	movq 64(%rsp), %rdx                         /* a = multiplier[0]  (../field25519/amd64-products.qi:multiply_value+12) */
 	mulx %rcx, %rsi, %rdx                       /* term_high term_low = a * value[4]  (../field25519/amd64-products.qi:add_term+5) */
 	add %rsi, %rdi                              /* carry? low += term_low  (../field25519/amd64-products.qi:add_term+6) */
 	adc %rdx, %r14                              /* high += term_high + carry  (../field25519/amd64-products.qi:add_term+7) */
@@ -2457,6 +2801,9 @@ qk_ed25519_combine_avx2.multiply_value:
 	lea (%r11,%rcx), %r8                        /* value[2] = limbs[2] + above[1]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%r12,%r9), %r9                         /* value[3] = limbs[3] + above[2]  (../field25519/amd64-products.qi:finish_limbs+12) */
 	lea (%rdx,%r13), %rcx                       /* value[4] = limbs[4] + above[3]  (../field25519/amd64-products.qi:finish_limbs+12) */
+	/* prove 2: cut product = rdi[0:64]<<0 in 0x0..0x800000000ffff, rsi[0:64]<<51 in 0x0..0x800000000ffff, r8[0:64]<<102 in 0x0..0x800000000ffff, r9[0:64]<<153 in 0x0..0x800000000ffff, rcx[0:64]<<204 in 0x0..0x800000000ffff  (../field25519/amd64-products.qi:multiply_value+20) */
+	/* prove 2: claim product == left * right mod P25519  (../field25519/amd64-products.qi:multiply_value+21) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/amd64-products.qi:multiply_value+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx2.multiply_value, . - qk_ed25519_combine_avx2.multiply_value
@@ -2797,43 +3144,57 @@ qk_ed25519_combine_avx2.product:
 qk_ed25519_combine_avx2.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
+	/* prove 1: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 1: end */
 
 /* Divide / Reduce fully */
-	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdx                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edx                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %rdx                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %rdx                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdx                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdx                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdx                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdx, %rdx                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdx, %rdi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %rdx                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 2: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 2: end */
+	add %rdx, %rsi                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %rdx                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 3: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 3: end */
+	add %rdx, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdx                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %rdx, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdx                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 5: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %rdx, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 6: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 6: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 6: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 6: end */
 
 /* Divide */
 	mov %rdi, %rdi                              /* t = value[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2868,6 +3229,8 @@ qk_ed25519_combine_avx2.divide_numerator:
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 7: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 7: end */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -2881,7 +3244,7 @@ qk_ed25519_combine_avx2.divide_numerator:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide / 17 division steps */
 .Lnext_run:
@@ -2891,6 +3254,10 @@ qk_ed25519_combine_avx2.divide_numerator:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 8: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 8: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 8: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 8: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2905,6 +3272,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 9: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 9: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 9: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2919,6 +3292,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 10: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 10: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 10: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2933,6 +3312,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 11: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 11: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 11: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2947,6 +3332,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2961,6 +3352,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2975,6 +3372,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2989,6 +3392,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3003,6 +3412,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3017,6 +3432,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3031,6 +3452,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3045,6 +3472,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3059,6 +3492,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3073,6 +3512,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3087,6 +3532,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3101,6 +3552,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3115,6 +3572,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -3129,6 +3592,12 @@ qk_ed25519_combine_avx2.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -3149,8 +3618,8 @@ qk_ed25519_combine_avx2.divide_numerator:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -3185,8 +3654,8 @@ qk_ed25519_combine_avx2.divide_numerator:
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -3471,70 +3940,88 @@ qk_ed25519_combine_avx2.divide_numerator:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 26: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 26: end */
 
 /* Divide */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %r8                         /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r8                              /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %r8                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %r9                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %r9                               /* value[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 168(%rsp), %rcx                        /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rcx                             /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %rcx                              /* value[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 27: assume d = sp+136[0:64]<<0 in 0x0..0x7ffffffffffff, sp+144[0:64]<<51 in 0x0..0x7ffffffffffff, sp+152[0:64]<<102 in 0x0..0x7ffffffffffff, sp+160[0:64]<<153 in 0x0..0x7ffffffffffff, sp+168[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 27: end */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 136(%rsp), %rsi                        /* value[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rsi                             /* value[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdx, %rsi                              /* value[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %rdx                        /* value[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* value[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %rdx                              /* value[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %r8                         /* value[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r8                              /* value[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %r8                               /* value[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %r9                         /* value[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* value[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %r9                               /* value[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 168(%rsp), %rcx                        /* value[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rcx                             /* value[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %rcx                              /* value[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 28: cut unreduced = rsi[0:64]<<0 in 0x0..0x3fffffffffffffff, rdx[0:64]<<51 in 0x0..0x3fffffffffffffff, r8[0:64]<<102 in 0x0..0x3fffffffffffffff, r9[0:64]<<153 in 0x0..0x3fffffffffffffff, rcx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 28: end */
 
 /* Divide / Reduce fully */
-	mov %rcx, %rdi                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdi                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdi                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rcx, %rdi                              /* excess = value[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdi                              /* excess += value[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += value[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdi                               /* excess += value[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdi                               /* excess += value[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdi                              /* excess += value[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %rsi                              /* value[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rsi, %rdi                              /* excess = value[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* value[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 29: read limb0 = rsi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 29: end */
+	add %rdi, %rdx                              /* value[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rdi                              /* excess = value[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* value[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 30: read limb1 = rdx[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 30: end */
+	add %rdi, %r8                               /* value[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdi                               /* excess = value[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* value[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 31: read limb2 = r8[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 31: end */
+	add %rdi, %r9                               /* value[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r9, %rdi                               /* excess = value[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* value[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 32: read limb3 = r9[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 32: end */
+	add %rdi, %rcx                              /* value[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rcx                    /* value[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 33: read limb4 = rcx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 33: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 33: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 33: end */
 	ret                                         /* return  (avx2-points.qi:divide_numerator+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx2.divide_numerator, . - qk_ed25519_combine_avx2.divide_numerator

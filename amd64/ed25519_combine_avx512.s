@@ -247,6 +247,15 @@ qk_ed25519_combine_avx512:
 	vmovdqa64 1216(%rsp), %zmm12                /* multiplier[3] = u[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1280(%rsp), %zmm13                /* multiplier[4] = u[4]  (../field25519/avx512-field.qi:copy+2) */
 	call .Lmultiply_value                       /* call multiply_value  (avx512-decode.qi:times+2) */
+	/* prove 1: base w0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: base w7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:power_for_root+5) */
+	/* prove 1: end */
 	vmovdqa64 %zmm4, 1344(%rsp)                 /* ones[0][0] = value[0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm5, 1408(%rsp)                 /* ones[0][1] = value[1]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm6, 1472(%rsp)                 /* ones[0][2] = value[2]  (../field25519/avx512-field.qi:copy+2) */
@@ -385,6 +394,15 @@ qk_ed25519_combine_avx512:
 	vmovdqa64 1536(%rsp), %zmm12                /* multiplier[3] = ones[0][3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1600(%rsp), %zmm13                /* multiplier[4] = ones[0][4]  (../field25519/avx512-field.qi:copy+2) */
 	call .Lmultiply_value                       /* call multiply_value  (avx512-decode.qi:times+2) */
+	/* prove 2: claim exponent(product0) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product1) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product2) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product3) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product4) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product5) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product6) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: claim exponent(product7) == (P25519 - 5) // 8  (avx512-decode.qi:power_for_root+18) */
+	/* prove 2: end */
 	vmovdqa64 1024(%rsp), %zmm9                 /* multiplier[0] = u[0]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1088(%rsp), %zmm10                /* multiplier[1] = u[1]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 1152(%rsp), %zmm11                /* multiplier[2] = u[2]  (../field25519/avx512-field.qi:copy+2) */
@@ -431,33 +449,59 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm11, %zmm6, %zmm6                 /* 8x value[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm7, %zmm7                 /* 8x value[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm8, %zmm8                 /* 8x value[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 3: cut unreduced0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: cut unreduced7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 3: end */
 
 /* Decode A and B, and make their multiples / Find a root / Freeze */
-	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 4: cut reduced0 = zmm4[0:64]<<0 in 0x0..0x7ffffffffffff, zmm5[0:64]<<51 in 0x0..0x7ffffffffffff, zmm6[0:64]<<102 in 0x0..0x7ffffffffffff, zmm7[0:64]<<153 in 0x0..0x7ffffffffffff, zmm8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced1 = zmm4[64:128]<<0 in 0x0..0x7ffffffffffff, zmm5[64:128]<<51 in 0x0..0x7ffffffffffff, zmm6[64:128]<<102 in 0x0..0x7ffffffffffff, zmm7[64:128]<<153 in 0x0..0x7ffffffffffff, zmm8[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced2 = zmm4[128:192]<<0 in 0x0..0x7ffffffffffff, zmm5[128:192]<<51 in 0x0..0x7ffffffffffff, zmm6[128:192]<<102 in 0x0..0x7ffffffffffff, zmm7[128:192]<<153 in 0x0..0x7ffffffffffff, zmm8[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced3 = zmm4[192:256]<<0 in 0x0..0x7ffffffffffff, zmm5[192:256]<<51 in 0x0..0x7ffffffffffff, zmm6[192:256]<<102 in 0x0..0x7ffffffffffff, zmm7[192:256]<<153 in 0x0..0x7ffffffffffff, zmm8[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced4 = zmm4[256:320]<<0 in 0x0..0x7ffffffffffff, zmm5[256:320]<<51 in 0x0..0x7ffffffffffff, zmm6[256:320]<<102 in 0x0..0x7ffffffffffff, zmm7[256:320]<<153 in 0x0..0x7ffffffffffff, zmm8[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced5 = zmm4[320:384]<<0 in 0x0..0x7ffffffffffff, zmm5[320:384]<<51 in 0x0..0x7ffffffffffff, zmm6[320:384]<<102 in 0x0..0x7ffffffffffff, zmm7[320:384]<<153 in 0x0..0x7ffffffffffff, zmm8[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced6 = zmm4[384:448]<<0 in 0x0..0x7ffffffffffff, zmm5[384:448]<<51 in 0x0..0x7ffffffffffff, zmm6[384:448]<<102 in 0x0..0x7ffffffffffff, zmm7[384:448]<<153 in 0x0..0x7ffffffffffff, zmm8[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: cut reduced7 = zmm4[448:512]<<0 in 0x0..0x7ffffffffffff, zmm5[448:512]<<51 in 0x0..0x7ffffffffffff, zmm6[448:512]<<102 in 0x0..0x7ffffffffffff, zmm7[448:512]<<153 in 0x0..0x7ffffffffffff, zmm8[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 4: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 4: end */
 
 /* Decode A and B, and make their multiples / Find a root */
 	vporq %zmm5, %zmm4, %zmm4                   /* any = value[0] | value[1]  (../field25519/avx512-field.qi:find_zeros+3) */
@@ -485,33 +529,59 @@ qk_ed25519_combine_avx512:
 	vmovdqu64 %zmm9, %zmm7{%k6}                 /* 8x value[3] = t where chosen  (avx512-decode.qi:decode+35) */
 	vmovdqa64 1600(%rsp), %zmm9                 /* t = x[4]  (avx512-decode.qi:decode+34) */
 	vmovdqu64 %zmm9, %zmm8{%k6}                 /* 8x value[4] = t where chosen  (avx512-decode.qi:decode+35) */
+	/* prove 5: cut unreduced0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: end */
 
 /* Decode A and B, and make their multiples / Find a root / Freeze */
-	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 6: cut reduced0 = zmm4[0:64]<<0 in 0x0..0x7ffffffffffff, zmm5[0:64]<<51 in 0x0..0x7ffffffffffff, zmm6[0:64]<<102 in 0x0..0x7ffffffffffff, zmm7[0:64]<<153 in 0x0..0x7ffffffffffff, zmm8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced1 = zmm4[64:128]<<0 in 0x0..0x7ffffffffffff, zmm5[64:128]<<51 in 0x0..0x7ffffffffffff, zmm6[64:128]<<102 in 0x0..0x7ffffffffffff, zmm7[64:128]<<153 in 0x0..0x7ffffffffffff, zmm8[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced2 = zmm4[128:192]<<0 in 0x0..0x7ffffffffffff, zmm5[128:192]<<51 in 0x0..0x7ffffffffffff, zmm6[128:192]<<102 in 0x0..0x7ffffffffffff, zmm7[128:192]<<153 in 0x0..0x7ffffffffffff, zmm8[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced3 = zmm4[192:256]<<0 in 0x0..0x7ffffffffffff, zmm5[192:256]<<51 in 0x0..0x7ffffffffffff, zmm6[192:256]<<102 in 0x0..0x7ffffffffffff, zmm7[192:256]<<153 in 0x0..0x7ffffffffffff, zmm8[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced4 = zmm4[256:320]<<0 in 0x0..0x7ffffffffffff, zmm5[256:320]<<51 in 0x0..0x7ffffffffffff, zmm6[256:320]<<102 in 0x0..0x7ffffffffffff, zmm7[256:320]<<153 in 0x0..0x7ffffffffffff, zmm8[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced5 = zmm4[320:384]<<0 in 0x0..0x7ffffffffffff, zmm5[320:384]<<51 in 0x0..0x7ffffffffffff, zmm6[320:384]<<102 in 0x0..0x7ffffffffffff, zmm7[320:384]<<153 in 0x0..0x7ffffffffffff, zmm8[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced6 = zmm4[384:448]<<0 in 0x0..0x7ffffffffffff, zmm5[384:448]<<51 in 0x0..0x7ffffffffffff, zmm6[384:448]<<102 in 0x0..0x7ffffffffffff, zmm7[384:448]<<153 in 0x0..0x7ffffffffffff, zmm8[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced7 = zmm4[448:512]<<0 in 0x0..0x7ffffffffffff, zmm5[448:512]<<51 in 0x0..0x7ffffffffffff, zmm6[448:512]<<102 in 0x0..0x7ffffffffffff, zmm7[448:512]<<153 in 0x0..0x7ffffffffffff, zmm8[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: end */
 
 /* Decode A and B, and make their multiples / Find a root */
 	vmovdqa64 %zmm4, 1344(%rsp)                 /* x[0] = value[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -554,33 +624,59 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm11, %zmm6, %zmm6                 /* 8x value[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm7, %zmm7                 /* 8x value[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm8, %zmm8                 /* 8x value[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 7: cut unreduced0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: cut unreduced7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 7: end */
 
 /* Decode A and B, and make their multiples / Find a root / Freeze */
-	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm9                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm4, %zmm9, %zmm9                  /* 8x excess += value[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x excess += value[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm6, %zmm9, %zmm9                  /* 8x excess += value[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x excess += value[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x excess += value[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm9, %zmm9                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm9, %zmm4             /* 8x value[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm4, %zmm9                    /* 8x excess = value[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm5, %zmm5                  /* 8x value[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* value[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm9                    /* 8x excess = value[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* value[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm6, %zmm9                    /* 8x excess = value[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm7, %zmm7                  /* 8x value[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* value[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm7, %zmm9                    /* 8x excess = value[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm9, %zmm8, %zmm8                  /* 8x value[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm7, %zmm7                  /* value[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm8, %zmm8                  /* value[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 8: cut reduced0 = zmm4[0:64]<<0 in 0x0..0x7ffffffffffff, zmm5[0:64]<<51 in 0x0..0x7ffffffffffff, zmm6[0:64]<<102 in 0x0..0x7ffffffffffff, zmm7[0:64]<<153 in 0x0..0x7ffffffffffff, zmm8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced1 = zmm4[64:128]<<0 in 0x0..0x7ffffffffffff, zmm5[64:128]<<51 in 0x0..0x7ffffffffffff, zmm6[64:128]<<102 in 0x0..0x7ffffffffffff, zmm7[64:128]<<153 in 0x0..0x7ffffffffffff, zmm8[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced2 = zmm4[128:192]<<0 in 0x0..0x7ffffffffffff, zmm5[128:192]<<51 in 0x0..0x7ffffffffffff, zmm6[128:192]<<102 in 0x0..0x7ffffffffffff, zmm7[128:192]<<153 in 0x0..0x7ffffffffffff, zmm8[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced3 = zmm4[192:256]<<0 in 0x0..0x7ffffffffffff, zmm5[192:256]<<51 in 0x0..0x7ffffffffffff, zmm6[192:256]<<102 in 0x0..0x7ffffffffffff, zmm7[192:256]<<153 in 0x0..0x7ffffffffffff, zmm8[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced4 = zmm4[256:320]<<0 in 0x0..0x7ffffffffffff, zmm5[256:320]<<51 in 0x0..0x7ffffffffffff, zmm6[256:320]<<102 in 0x0..0x7ffffffffffff, zmm7[256:320]<<153 in 0x0..0x7ffffffffffff, zmm8[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced5 = zmm4[320:384]<<0 in 0x0..0x7ffffffffffff, zmm5[320:384]<<51 in 0x0..0x7ffffffffffff, zmm6[320:384]<<102 in 0x0..0x7ffffffffffff, zmm7[320:384]<<153 in 0x0..0x7ffffffffffff, zmm8[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced6 = zmm4[384:448]<<0 in 0x0..0x7ffffffffffff, zmm5[384:448]<<51 in 0x0..0x7ffffffffffff, zmm6[384:448]<<102 in 0x0..0x7ffffffffffff, zmm7[384:448]<<153 in 0x0..0x7ffffffffffff, zmm8[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: cut reduced7 = zmm4[448:512]<<0 in 0x0..0x7ffffffffffff, zmm5[448:512]<<51 in 0x0..0x7ffffffffffff, zmm6[448:512]<<102 in 0x0..0x7ffffffffffff, zmm7[448:512]<<153 in 0x0..0x7ffffffffffff, zmm8[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 8: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 8: end */
 
 /* Decode A and B, and make their multiples / Find a root */
 	vporq %zmm5, %zmm4, %zmm4                   /* any = value[0] | value[1]  (../field25519/avx512-field.qi:find_zeros+3) */
@@ -682,7 +778,10 @@ qk_ed25519_combine_avx512:
 	vmovdqu64 %zmm6, 128(%rdi)                  /* mem512[entry + 128] = t[2]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm7, 192(%rdi)                  /* mem512[entry + 192] = t[3]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm8, 256(%rdi)                  /* mem512[entry + 256] = t[4]  (avx512-windows.qi:store_multiple+2) */
-	call .Lcross                                /* call cross  (avx512-windows.qi:make_multiples+7) */
+	/* prove 9: let multiples0 = ((1, 1, 0, 2),)  (avx512-windows.qi:make_multiples+8) */
+	/* prove 9: let multiples1 = multiples0  (avx512-windows.qi:make_multiples+9) */
+	/* prove 9: end */
+	call .Lcross                                /* call cross  (avx512-windows.qi:make_multiples+11) */
 	vmovdqu64 .Llimbs_7+0(%rip), %zmm4          /* t[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_7+64(%rip), %zmm5         /* t[1] = mem512[limbs + 64]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_7+128(%rip), %zmm6        /* t[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -802,6 +901,22 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm16, %zmm6, %zmm6                 /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm17, %zmm7, %zmm7                 /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm18, %zmm4, %zmm4                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 10: cut plus0 = zmm8[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 10: cut minus0 = zmm8[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 10: cut z0 = zmm8[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 10: cut t0 = zmm8[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 10: cut plus1 = zmm8[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 10: cut minus1 = zmm8[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 10: cut z1 = zmm8[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 10: cut t1 = zmm8[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 10: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 10: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 10: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 10: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 10: end */
+	/* prove 11: let multiples0 = multiples0 + ((minus0, plus0, t0, z0),)  (avx512-windows.qi:note_multiple+3) */
+	/* prove 11: let multiples1 = multiples1 + ((minus1, plus1, t1, z1),)  (avx512-windows.qi:note_multiple+3) */
+	/* prove 11: end */
 
 /* Decode A and B, and make their multiples */
 	vmovdqa64 %zmm8, 320(%rsp)                  /* term[0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -809,15 +924,15 @@ qk_ed25519_combine_avx512:
 	vmovdqa64 %zmm6, 448(%rsp)                  /* term[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm7, 512(%rsp)                  /* term[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm4, 576(%rsp)                  /* term[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
-	add $320, %rdi                              /* entry += 320  (avx512-windows.qi:make_multiples+10) */
+	add $320, %rdi                              /* entry += 320  (avx512-windows.qi:make_multiples+15) */
 	vmovdqu64 %zmm8, 0(%rdi)                    /* mem512[entry + 0] = t[0]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm5, 64(%rdi)                   /* mem512[entry + 64] = t[1]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm6, 128(%rdi)                  /* mem512[entry + 128] = t[2]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm7, 192(%rdi)                  /* mem512[entry + 192] = t[3]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm4, 256(%rdi)                  /* mem512[entry + 256] = t[4]  (avx512-windows.qi:store_multiple+2) */
 .Lnext_entry:
-	call .Ladd_term                             /* call add_term  (avx512-windows.qi:make_multiples+13) */
-	call .Lcross                                /* call cross  (avx512-windows.qi:make_multiples+14) */
+	call .Ladd_term                             /* call add_term  (avx512-windows.qi:make_multiples+18) */
+	call .Lcross                                /* call cross  (avx512-windows.qi:make_multiples+19) */
 	vmovdqu64 .Llimbs_8+0(%rip), %zmm8          /* t[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_8+64(%rip), %zmm5         /* t[1] = mem512[limbs + 64]  (../field25519/avx512-field.qi:load_elements+3) */
 	vmovdqu64 .Llimbs_8+128(%rip), %zmm6        /* t[2] = mem512[limbs + 128]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -937,16 +1052,32 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm16, %zmm6, %zmm6                 /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm17, %zmm7, %zmm7                 /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm18, %zmm5, %zmm5                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 12: cut plus0 = zmm8[0:64]<<0 in 0x0..0x800000003ffff, zmm4[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm5[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 12: cut minus0 = zmm8[64:128]<<0 in 0x0..0x800000003ffff, zmm4[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm5[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 12: cut z0 = zmm8[128:192]<<0 in 0x0..0x800000003ffff, zmm4[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm5[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 12: cut t0 = zmm8[192:256]<<0 in 0x0..0x800000003ffff, zmm4[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm5[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 12: cut plus1 = zmm8[256:320]<<0 in 0x0..0x800000003ffff, zmm4[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm5[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 12: cut minus1 = zmm8[320:384]<<0 in 0x0..0x800000003ffff, zmm4[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm5[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 12: cut z1 = zmm8[384:448]<<0 in 0x0..0x800000003ffff, zmm4[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm5[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 12: cut t1 = zmm8[448:512]<<0 in 0x0..0x800000003ffff, zmm4[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm5[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 12: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 12: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 12: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 12: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 12: end */
+	/* prove 13: let multiples0 = multiples0 + ((minus0, plus0, t0, z0),)  (avx512-windows.qi:note_multiple+3) */
+	/* prove 13: let multiples1 = multiples1 + ((minus1, plus1, t1, z1),)  (avx512-windows.qi:note_multiple+3) */
+	/* prove 13: end */
 
 /* Decode A and B, and make their multiples */
-	add $320, %rdi                              /* entry += 320  (avx512-windows.qi:make_multiples+16) */
+	add $320, %rdi                              /* entry += 320  (avx512-windows.qi:make_multiples+22) */
 	vmovdqu64 %zmm8, 0(%rdi)                    /* mem512[entry + 0] = t[0]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm4, 64(%rdi)                   /* mem512[entry + 64] = t[1]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm6, 128(%rdi)                  /* mem512[entry + 128] = t[2]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm7, 192(%rdi)                  /* mem512[entry + 192] = t[3]  (avx512-windows.qi:store_multiple+2) */
 	vmovdqu64 %zmm5, 256(%rdi)                  /* mem512[entry + 256] = t[4]  (avx512-windows.qi:store_multiple+2) */
-	cmp %rsi, %rdi                              /* =? entry - stop  (avx512-windows.qi:make_multiples+18) */
-	jne .Lnext_entry                            /* goto next_entry if !=  (avx512-windows.qi:make_multiples+19) */
+	cmp %rsi, %rdi                              /* =? entry - stop  (avx512-windows.qi:make_multiples+24) */
+	jne .Lnext_entry                            /* goto next_entry if !=  (avx512-windows.qi:make_multiples+25) */
 
 /* The chain */
 	vmovdqu64 .Llimbs_9+0(%rip), %zmm9          /* point[0] = mem512[limbs + 0]  (../field25519/avx512-field.qi:load_elements+3) */
@@ -977,53 +1108,67 @@ qk_ed25519_combine_avx512:
 	and $15, %rdx                               /* digit[1] &= 15  (avx512-windows.qi:read_digit+10) */
 	sub $8, %rdx                                /* digit[1] -= 8  (avx512-windows.qi:read_digit+11) */
 	lea 2304(%rsp), %rcx                        /* start = &multiples  (avx512-windows.qi:fetch_multiples+5) */
-	mov %rsi, %r8                               /* lanes[0] = digit[0]  (avx512-windows.qi:fetch_term+6) */
-	sar $63, %r8                                /* lanes[0] signed>>= 63  (avx512-windows.qi:fetch_term+7) */
-	xor %r8, %rsi                               /* digit[0] ^= lanes[0]  (avx512-windows.qi:fetch_term+8) */
-	sub %r8, %rsi                               /* digit[0] -= lanes[0]  (avx512-windows.qi:fetch_term+9) */
-	imul $320, %rsi, %rsi                       /* digit[0] *= 320  (avx512-windows.qi:fetch_term+10) */
-	add %rcx, %rsi                              /* digit[0] += start  (avx512-windows.qi:fetch_term+11) */
-	and $0x8000f, %r8                           /* lanes[0] &= 0x8000f  (avx512-windows.qi:fetch_term+12) */
-	mov %rdx, %r9                               /* lanes[1] = digit[1]  (avx512-windows.qi:fetch_term+6) */
-	sar $63, %r9                                /* lanes[1] signed>>= 63  (avx512-windows.qi:fetch_term+7) */
-	xor %r9, %rdx                               /* digit[1] ^= lanes[1]  (avx512-windows.qi:fetch_term+8) */
-	sub %r9, %rdx                               /* digit[1] -= lanes[1]  (avx512-windows.qi:fetch_term+9) */
-	imul $320, %rdx, %rdx                       /* digit[1] *= 320  (avx512-windows.qi:fetch_term+10) */
-	add %rcx, %rdx                              /* digit[1] += start  (avx512-windows.qi:fetch_term+11) */
-	and $0x800f00, %r9                          /* lanes[1] &= 0x800f00  (avx512-windows.qi:fetch_term+12) */
-	or %r9, %r8                                 /* lanes[0] |= lanes[1]  (avx512-windows.qi:fetch_term+14) */
-	kmovq %r8, %k6                              /* swapped = lanes[0]  (avx512-windows.qi:fetch_term+15) */
-	kshiftrq $16, %k6, %k7                      /* negated = swapped unsigned>> 16  (avx512-windows.qi:fetch_term+16) */
-	vmovdqu64 0(%rsi), %ymm4                    /* limb = mem256[digit[0] + 0], 0  (avx512-windows.qi:fetch_term+18) */
-	vinserti64x4 $1, 32(%rdx), %zmm4, %zmm4     /* limb[1] = mem256[digit[1] + 32]  (avx512-windows.qi:fetch_term+19) */
-	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+20) */
-	vpbroadcastq .Ltwice_p+0(%rip), %zmm5       /* 8x whole = mem64[twice_p + 0]  (avx512-windows.qi:fetch_term+21) */
-	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
-	vmovdqa64 %zmm4, 320(%rsp)                  /* term[0] = limb  (avx512-windows.qi:fetch_term+23) */
-	vmovdqu64 64(%rsi), %ymm4                   /* limb = mem256[digit[0] + 64], 0  (avx512-windows.qi:fetch_term+18) */
-	vinserti64x4 $1, 96(%rdx), %zmm4, %zmm4     /* limb[1] = mem256[digit[1] + 96]  (avx512-windows.qi:fetch_term+19) */
-	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+20) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+21) */
-	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
-	vmovdqa64 %zmm4, 384(%rsp)                  /* term[1] = limb  (avx512-windows.qi:fetch_term+23) */
-	vmovdqu64 128(%rsi), %ymm4                  /* limb = mem256[digit[0] + 128], 0  (avx512-windows.qi:fetch_term+18) */
-	vinserti64x4 $1, 160(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 160]  (avx512-windows.qi:fetch_term+19) */
-	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+20) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+21) */
-	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
-	vmovdqa64 %zmm4, 448(%rsp)                  /* term[2] = limb  (avx512-windows.qi:fetch_term+23) */
-	vmovdqu64 192(%rsi), %ymm4                  /* limb = mem256[digit[0] + 192], 0  (avx512-windows.qi:fetch_term+18) */
-	vinserti64x4 $1, 224(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 224]  (avx512-windows.qi:fetch_term+19) */
-	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+20) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+21) */
-	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
-	vmovdqa64 %zmm4, 512(%rsp)                  /* term[3] = limb  (avx512-windows.qi:fetch_term+23) */
-	vmovdqu64 256(%rsi), %ymm4                  /* limb = mem256[digit[0] + 256], 0  (avx512-windows.qi:fetch_term+18) */
-	vinserti64x4 $1, 288(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 288]  (avx512-windows.qi:fetch_term+19) */
-	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+20) */
-	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+21) */
-	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+22) */
-	vmovdqa64 %zmm4, 576(%rsp)                  /* term[4] = limb  (avx512-windows.qi:fetch_term+23) */
+	/* prove 14: cases digits = rsi[0:64]<<0 in -0x8..0x7, rdx[0:64]<<0 in -0x8..0x7  (avx512-windows.qi:fetch_term+6) */
+	/* prove 14: end */
+	mov %rsi, %r8                               /* lanes[0] = digit[0]  (avx512-windows.qi:fetch_term+9) */
+	sar $63, %r8                                /* lanes[0] signed>>= 63  (avx512-windows.qi:fetch_term+10) */
+	xor %r8, %rsi                               /* digit[0] ^= lanes[0]  (avx512-windows.qi:fetch_term+11) */
+	sub %r8, %rsi                               /* digit[0] -= lanes[0]  (avx512-windows.qi:fetch_term+12) */
+	imul $320, %rsi, %rsi                       /* digit[0] *= 320  (avx512-windows.qi:fetch_term+13) */
+	add %rcx, %rsi                              /* digit[0] += start  (avx512-windows.qi:fetch_term+14) */
+	and $0x8000f, %r8                           /* lanes[0] &= 0x8000f  (avx512-windows.qi:fetch_term+15) */
+	mov %rdx, %r9                               /* lanes[1] = digit[1]  (avx512-windows.qi:fetch_term+9) */
+	sar $63, %r9                                /* lanes[1] signed>>= 63  (avx512-windows.qi:fetch_term+10) */
+	xor %r9, %rdx                               /* digit[1] ^= lanes[1]  (avx512-windows.qi:fetch_term+11) */
+	sub %r9, %rdx                               /* digit[1] -= lanes[1]  (avx512-windows.qi:fetch_term+12) */
+	imul $320, %rdx, %rdx                       /* digit[1] *= 320  (avx512-windows.qi:fetch_term+13) */
+	add %rcx, %rdx                              /* digit[1] += start  (avx512-windows.qi:fetch_term+14) */
+	and $0x800f00, %r9                          /* lanes[1] &= 0x800f00  (avx512-windows.qi:fetch_term+15) */
+	or %r9, %r8                                 /* lanes[0] |= lanes[1]  (avx512-windows.qi:fetch_term+17) */
+	kmovq %r8, %k6                              /* swapped = lanes[0]  (avx512-windows.qi:fetch_term+18) */
+	kshiftrq $16, %k6, %k7                      /* negated = swapped unsigned>> 16  (avx512-windows.qi:fetch_term+19) */
+	vmovdqu64 0(%rsi), %ymm4                    /* limb = mem256[digit[0] + 0], 0  (avx512-windows.qi:fetch_term+21) */
+	vinserti64x4 $1, 32(%rdx), %zmm4, %zmm4     /* limb[1] = mem256[digit[1] + 32]  (avx512-windows.qi:fetch_term+22) */
+	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+23) */
+	vpbroadcastq .Ltwice_p+0(%rip), %zmm5       /* 8x whole = mem64[twice_p + 0]  (avx512-windows.qi:fetch_term+24) */
+	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+25) */
+	vmovdqa64 %zmm4, 320(%rsp)                  /* term[0] = limb  (avx512-windows.qi:fetch_term+26) */
+	vmovdqu64 64(%rsi), %ymm4                   /* limb = mem256[digit[0] + 64], 0  (avx512-windows.qi:fetch_term+21) */
+	vinserti64x4 $1, 96(%rdx), %zmm4, %zmm4     /* limb[1] = mem256[digit[1] + 96]  (avx512-windows.qi:fetch_term+22) */
+	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+23) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+24) */
+	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+25) */
+	vmovdqa64 %zmm4, 384(%rsp)                  /* term[1] = limb  (avx512-windows.qi:fetch_term+26) */
+	vmovdqu64 128(%rsi), %ymm4                  /* limb = mem256[digit[0] + 128], 0  (avx512-windows.qi:fetch_term+21) */
+	vinserti64x4 $1, 160(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 160]  (avx512-windows.qi:fetch_term+22) */
+	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+23) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+24) */
+	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+25) */
+	vmovdqa64 %zmm4, 448(%rsp)                  /* term[2] = limb  (avx512-windows.qi:fetch_term+26) */
+	vmovdqu64 192(%rsi), %ymm4                  /* limb = mem256[digit[0] + 192], 0  (avx512-windows.qi:fetch_term+21) */
+	vinserti64x4 $1, 224(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 224]  (avx512-windows.qi:fetch_term+22) */
+	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+23) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+24) */
+	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+25) */
+	vmovdqa64 %zmm4, 512(%rsp)                  /* term[3] = limb  (avx512-windows.qi:fetch_term+26) */
+	vmovdqu64 256(%rsi), %ymm4                  /* limb = mem256[digit[0] + 256], 0  (avx512-windows.qi:fetch_term+21) */
+	vinserti64x4 $1, 288(%rdx), %zmm4, %zmm4    /* limb[1] = mem256[digit[1] + 288]  (avx512-windows.qi:fetch_term+22) */
+	vpshufd $78, %zmm4, %zmm4{%k6}              /* 4x 4x limb = limb[2,3,0,1] where swapped  (avx512-windows.qi:fetch_term+23) */
+	vpbroadcastq .Ltwice_p+8(%rip), %zmm5       /* 8x whole = mem64[twice_p + 8]  (avx512-windows.qi:fetch_term+24) */
+	vpsubq %zmm4, %zmm5, %zmm4{%k7}             /* 8x limb = whole - limb where negated  (avx512-windows.qi:fetch_term+25) */
+	vmovdqa64 %zmm4, 576(%rsp)                  /* term[4] = limb  (avx512-windows.qi:fetch_term+26) */
+	/* prove 15: cut plus0 = sp+320[0:64]<<0 in 0x0..0xfffffffffffff, sp+384[0:64]<<51 in 0x0..0xfffffffffffff, sp+448[0:64]<<102 in 0x0..0xfffffffffffff, sp+512[0:64]<<153 in 0x0..0xfffffffffffff, sp+576[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 15: cut minus0 = sp+328[0:64]<<0 in 0x0..0xfffffffffffff, sp+392[0:64]<<51 in 0x0..0xfffffffffffff, sp+456[0:64]<<102 in 0x0..0xfffffffffffff, sp+520[0:64]<<153 in 0x0..0xfffffffffffff, sp+584[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 15: cut z0 = sp+336[0:64]<<0 in 0x0..0xfffffffffffff, sp+400[0:64]<<51 in 0x0..0xfffffffffffff, sp+464[0:64]<<102 in 0x0..0xfffffffffffff, sp+528[0:64]<<153 in 0x0..0xfffffffffffff, sp+592[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 15: cut t0 = sp+344[0:64]<<0 in 0x0..0xfffffffffffff, sp+408[0:64]<<51 in 0x0..0xfffffffffffff, sp+472[0:64]<<102 in 0x0..0xfffffffffffff, sp+536[0:64]<<153 in 0x0..0xfffffffffffff, sp+600[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 15: cut plus1 = sp+352[0:64]<<0 in 0x0..0xfffffffffffff, sp+416[0:64]<<51 in 0x0..0xfffffffffffff, sp+480[0:64]<<102 in 0x0..0xfffffffffffff, sp+544[0:64]<<153 in 0x0..0xfffffffffffff, sp+608[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 15: cut minus1 = sp+360[0:64]<<0 in 0x0..0xfffffffffffff, sp+424[0:64]<<51 in 0x0..0xfffffffffffff, sp+488[0:64]<<102 in 0x0..0xfffffffffffff, sp+552[0:64]<<153 in 0x0..0xfffffffffffff, sp+616[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 15: cut z1 = sp+368[0:64]<<0 in 0x0..0xfffffffffffff, sp+432[0:64]<<51 in 0x0..0xfffffffffffff, sp+496[0:64]<<102 in 0x0..0xfffffffffffff, sp+560[0:64]<<153 in 0x0..0xfffffffffffff, sp+624[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 15: cut t1 = sp+376[0:64]<<0 in 0x0..0xfffffffffffff, sp+440[0:64]<<51 in 0x0..0xfffffffffffff, sp+504[0:64]<<102 in 0x0..0xfffffffffffff, sp+568[0:64]<<153 in 0x0..0xfffffffffffff, sp+632[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 15: claim (minus0, plus0, t0, z0) == signed_entry(multiples0, digits[0], 1) mod P25519  (avx512-windows.qi:fetch_multiples+10) */
+	/* prove 15: claim (minus1, plus1, t1, z1) == signed_entry(multiples1, digits[1], 1) mod P25519  (avx512-windows.qi:fetch_multiples+10) */
+	/* prove 15: join  (avx512-windows.qi:fetch_multiples+12) */
+	/* prove 15: end */
 	call .Lcross                                /* call cross  (combine_avx512.q:qk_ed25519_combine_avx512+31) */
 	call .Ladd_term                             /* call add_term  (combine_avx512.q:qk_ed25519_combine_avx512+32) */
 	sub $1, %rdi                                /* negative? place -= 1  (combine_avx512.q:qk_ed25519_combine_avx512+33) */
@@ -1156,6 +1301,19 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm16, %zmm6, %zmm6                 /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm17, %zmm7, %zmm7                 /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm18, %zmm4, %zmm4                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 16: cut plus0 = zmm8[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 16: cut minus0 = zmm8[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 16: cut z0 = zmm8[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 16: cut t0 = zmm8[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 16: cut plus1 = zmm8[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 16: cut minus1 = zmm8[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 16: cut z1 = zmm8[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 16: cut t1 = zmm8[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 16: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 16: claim (minus0, plus0, t0, z0) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 16: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 16: claim (minus1, plus1, t1, z1) == addend(crossed) mod P25519  (avx512-points.qi:cache+8) */
+	/* prove 16: end */
 
 /* Add the halves and encode */
 	vshufi64x2 $78, %zmm8, %zmm8, %zmm8         /* 4x t[0] = t[0][2,3]t[0][0,1]  (avx512-points.qi:add_halves+5) */
@@ -1321,6 +1479,11 @@ qk_ed25519_combine_avx512:
 	vpbroadcastq %rcx, %zmm5                    /* 8x t[2] = quotient[2]  (../field25519/avx512-field.qi:to_vectors+2) */
 	vpbroadcastq %r8, %zmm3                     /* 8x t[3] = quotient[3]  (../field25519/avx512-field.qi:to_vectors+2) */
 	vpbroadcastq %r9, %zmm2                     /* 8x t[4] = quotient[4]  (../field25519/avx512-field.qi:to_vectors+2) */
+	/* prove 17: read left = rsi[0:64]<<0 in 0x0..0x7ffffffffffff, rdx[0:64]<<51 in 0x0..0x7ffffffffffff, rcx[0:64]<<102 in 0x0..0x7ffffffffffff, r8[0:64]<<153 in 0x0..0x7ffffffffffff, r9[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-encode.qi:encode+11) */
+	/* prove 17: read right0 = sp+320[0:64]<<0 in 0x0..0x800000003ffff, sp+384[0:64]<<51 in 0x0..0x800000003ffff, sp+448[0:64]<<102 in 0x0..0x800000003ffff, sp+512[0:64]<<153 in 0x0..0x800000003ffff, sp+576[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+13) */
+	/* prove 17: read right1 = sp+328[0:64]<<0 in 0x0..0x800000003ffff, sp+392[0:64]<<51 in 0x0..0x800000003ffff, sp+456[0:64]<<102 in 0x0..0x800000003ffff, sp+520[0:64]<<153 in 0x0..0x800000003ffff, sp+584[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+13) */
+	/* prove 17: claim (right1, right0) == extended(E0, F0, G0, H0)[:2] mod P25519  (avx512-encode.qi:encode+15) */
+	/* prove 17: end */
 
 /* Add the halves and encode / Multiply */
 	vpxord %xmm7, %xmm7, %xmm7                  /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -1435,33 +1598,64 @@ qk_ed25519_combine_avx512:
 	vpaddq %zmm9, %zmm3, %zmm3                  /* 8x t[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm10, %zmm2, %zmm2                 /* 8x t[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm11, %zmm4, %zmm4                 /* 8x t[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 18: read product0 = zmm6[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm3[0:64]<<102 in 0x0..0x800000003ffff, zmm2[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+21) */
+	/* prove 18: read product1 = zmm6[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm3[64:128]<<102 in 0x0..0x800000003ffff, zmm2[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (avx512-encode.qi:encode+21) */
+	/* prove 18: claim product0 == left * right0 mod P25519  (avx512-encode.qi:encode+22) */
+	/* prove 18: claim product1 == left * right1 mod P25519  (avx512-encode.qi:encode+22) */
+	/* prove 18: end */
+	/* prove 19: cut unreduced0 = zmm6[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm3[0:64]<<102 in 0x0..0x800000003ffff, zmm2[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced1 = zmm6[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm3[64:128]<<102 in 0x0..0x800000003ffff, zmm2[64:128]<<153 in 0x0..0x800000003ffff, zmm4[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced2 = zmm6[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm3[128:192]<<102 in 0x0..0x800000003ffff, zmm2[128:192]<<153 in 0x0..0x800000003ffff, zmm4[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced3 = zmm6[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm3[192:256]<<102 in 0x0..0x800000003ffff, zmm2[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced4 = zmm6[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm3[256:320]<<102 in 0x0..0x800000003ffff, zmm2[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced5 = zmm6[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm3[320:384]<<102 in 0x0..0x800000003ffff, zmm2[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced6 = zmm6[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm3[384:448]<<102 in 0x0..0x800000003ffff, zmm2[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: cut unreduced7 = zmm6[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm3[448:512]<<102 in 0x0..0x800000003ffff, zmm2[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 19: end */
 
 /* Add the halves and encode / Freeze */
-	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += t[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += t[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += t[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += t[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += t[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm7, %zmm6             /* 8x t[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = t[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x t[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* t[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = t[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x t[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* t[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm3, %zmm7                    /* 8x excess = t[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm2, %zmm2                  /* 8x t[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm3, %zmm3                  /* t[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = t[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x t[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm2, %zmm2                  /* t[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* t[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += t[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += t[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += t[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += t[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += t[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm7, %zmm6             /* 8x t[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = t[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x t[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* t[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = t[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x t[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* t[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm3, %zmm7                    /* 8x excess = t[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm2, %zmm2                  /* 8x t[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm3, %zmm3                  /* t[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = t[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x t[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm2, %zmm2                  /* t[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* t[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 20: cut reduced0 = zmm6[0:64]<<0 in 0x0..0x7ffffffffffff, zmm5[0:64]<<51 in 0x0..0x7ffffffffffff, zmm3[0:64]<<102 in 0x0..0x7ffffffffffff, zmm2[0:64]<<153 in 0x0..0x7ffffffffffff, zmm4[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced1 = zmm6[64:128]<<0 in 0x0..0x7ffffffffffff, zmm5[64:128]<<51 in 0x0..0x7ffffffffffff, zmm3[64:128]<<102 in 0x0..0x7ffffffffffff, zmm2[64:128]<<153 in 0x0..0x7ffffffffffff, zmm4[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced2 = zmm6[128:192]<<0 in 0x0..0x7ffffffffffff, zmm5[128:192]<<51 in 0x0..0x7ffffffffffff, zmm3[128:192]<<102 in 0x0..0x7ffffffffffff, zmm2[128:192]<<153 in 0x0..0x7ffffffffffff, zmm4[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced3 = zmm6[192:256]<<0 in 0x0..0x7ffffffffffff, zmm5[192:256]<<51 in 0x0..0x7ffffffffffff, zmm3[192:256]<<102 in 0x0..0x7ffffffffffff, zmm2[192:256]<<153 in 0x0..0x7ffffffffffff, zmm4[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced4 = zmm6[256:320]<<0 in 0x0..0x7ffffffffffff, zmm5[256:320]<<51 in 0x0..0x7ffffffffffff, zmm3[256:320]<<102 in 0x0..0x7ffffffffffff, zmm2[256:320]<<153 in 0x0..0x7ffffffffffff, zmm4[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced5 = zmm6[320:384]<<0 in 0x0..0x7ffffffffffff, zmm5[320:384]<<51 in 0x0..0x7ffffffffffff, zmm3[320:384]<<102 in 0x0..0x7ffffffffffff, zmm2[320:384]<<153 in 0x0..0x7ffffffffffff, zmm4[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced6 = zmm6[384:448]<<0 in 0x0..0x7ffffffffffff, zmm5[384:448]<<51 in 0x0..0x7ffffffffffff, zmm3[384:448]<<102 in 0x0..0x7ffffffffffff, zmm2[384:448]<<153 in 0x0..0x7ffffffffffff, zmm4[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: cut reduced7 = zmm6[448:512]<<0 in 0x0..0x7ffffffffffff, zmm5[448:512]<<51 in 0x0..0x7ffffffffffff, zmm3[448:512]<<102 in 0x0..0x7ffffffffffff, zmm2[448:512]<<153 in 0x0..0x7ffffffffffff, zmm4[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 20: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 20: end */
 
 /* Add the halves and encode */
 	vmovdqa64 %zmm6, 320(%rsp)                  /* element[0] = t[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -1474,10 +1668,10 @@ qk_ed25519_combine_avx512:
 	movq 448(%rsp), %rcx                        /* quotient[2] = mem64[&element[2] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
 	movq 512(%rsp), %r8                         /* quotient[3] = mem64[&element[3] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
 	movq 576(%rsp), %r9                         /* quotient[4] = mem64[&element[4] + 0]  (../field25519/avx512-field.qi:from_vectors+2) */
-	movq 328(%rsp), %rdi                        /* sign = mem64[&element[0] + 8]  (avx512-encode.qi:encode+15) */
-	shl $51, %rdi                               /* sign <<= 51  (avx512-encode.qi:encode+16) */
-	or %rdi, %r9                                /* quotient[4] |= sign  (avx512-encode.qi:encode+17) */
-	movq 0(%rsp), %rdi                          /* address = saved_address  (avx512-encode.qi:encode+18) */
+	movq 328(%rsp), %rdi                        /* sign = mem64[&element[0] + 8]  (avx512-encode.qi:encode+28) */
+	shl $51, %rdi                               /* sign <<= 51  (avx512-encode.qi:encode+29) */
+	or %rdi, %r9                                /* quotient[4] |= sign  (avx512-encode.qi:encode+30) */
+	movq 0(%rsp), %rdi                          /* address = saved_address  (avx512-encode.qi:encode+31) */
 
 /* Add the halves and encode / Store as bytes */
 	mov %rdx, %rax                              /* above = quotient[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
@@ -1553,6 +1747,15 @@ qk_ed25519_combine_avx512.square_value:
 /* Square */
 	.p2align 5
 .Lagain:
+	/* prove 1: read left0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: end */
 	vpxord %xmm9, %xmm9, %xmm9                  /* twos[1] = 0  (../field25519/avx512-field.qi:clear+2) */
 	vpxord %xmm10, %xmm10, %xmm10               /* twos[2] = 0  (../field25519/avx512-field.qi:clear+2) */
 	vpxord %xmm11, %xmm11, %xmm11               /* twos[3] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -1655,9 +1858,26 @@ qk_ed25519_combine_avx512.square_value:
 	vpaddq %zmm7, %zmm8, %zmm6                  /* 8x value[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm14, %zmm7                /* 8x value[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm10, %zmm8                /* 8x value[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut product0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: cut product7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:square_value+10) */
+	/* prove 2: claim product0 == left0**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product1 == left1**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product2 == left2**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product3 == left3**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product4 == left4**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product5 == left5**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product6 == left6**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: claim product7 == left7**2 mod P25519  (avx512-decode.qi:square_value+11) */
+	/* prove 2: end */
 
-	sub $1, %rdi                                /* =? squarings -= 1  (avx512-decode.qi:square_value+5) */
-	jne .Lagain                                 /* goto again if !=  (avx512-decode.qi:square_value+6) */
+	sub $1, %rdi                                /* =? squarings -= 1  (avx512-decode.qi:square_value+14) */
+	jne .Lagain                                 /* goto again if !=  (avx512-decode.qi:square_value+15) */
 	ret                                         /* return  (avx512-decode.qi:square_value+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.square_value, . - qk_ed25519_combine_avx512.square_value
@@ -1668,6 +1888,23 @@ qk_ed25519_combine_avx512.square_value:
 qk_ed25519_combine_avx512.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
+	/* prove 1: read left0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read left7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:read_lanes+2) */
+	/* prove 1: read right0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right1 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right2 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right3 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right4 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right5 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right6 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: read right7 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+4) */
+	/* prove 1: end */
 
 /* Multiply */
 	vpxord %xmm14, %xmm14, %xmm14               /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -1782,6 +2019,23 @@ qk_ed25519_combine_avx512.multiply_value:
 	vpaddq %zmm12, %zmm7, %zmm6                 /* 8x value[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm8, %zmm7                 /* 8x value[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm14, %zmm10, %zmm8                /* 8x value[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut product0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: cut product7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-decode.qi:multiply_value+11) */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product2 == left2 * right2 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product3 == left3 * right3 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product4 == left4 * right4 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product5 == left5 * right5 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product6 == left6 * right6 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: claim product7 == left7 * right7 mod P25519  (avx512-decode.qi:multiply_value+12) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-decode.qi:multiply_value+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.multiply_value, . - qk_ed25519_combine_avx512.multiply_value
@@ -1792,6 +2046,15 @@ qk_ed25519_combine_avx512.multiply_value:
 qk_ed25519_combine_avx512.cross:
 .Lcross:
 	.cfi_startproc
+	/* prove 1: cut H0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: cut H1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: end */
 	vpermq $100, %zmm9, %zmm4                   /* 2x 4x left[0] = point[0][0,1,2,1]  (avx512-points.qi:extend+3) */
 	vpermq $62, %zmm9, %zmm5                    /* 2x 4x right[0] = point[0][2,3,3,0]  (avx512-points.qi:extend+4) */
 	vpermq $100, %zmm10, %zmm6                  /* 2x 4x left[1] = point[1][0,1,2,1]  (avx512-points.qi:extend+3) */
@@ -1932,6 +2195,19 @@ qk_ed25519_combine_avx512.cross:
 	vpaddq %zmm6, %zmm11, %zmm11                /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm7, %zmm12, %zmm12                /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm8, %zmm13, %zmm13                /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut sum0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 2: cut difference0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 2: cut Z0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 2: cut T0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 2: cut sum1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 2: cut difference1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 2: cut Z1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 2: cut T1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 2: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim crossed == extended(E0, F0, G0, H0) mod P25519  (avx512-points.qi:cross+11) */
+	/* prove 2: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim crossed == extended(E1, F1, G1, H1) mod P25519  (avx512-points.qi:cross+11) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:cross+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.cross, . - qk_ed25519_combine_avx512.cross
@@ -1942,6 +2218,23 @@ qk_ed25519_combine_avx512.cross:
 qk_ed25519_combine_avx512.add_term:
 .Ladd_term:
 	.cfi_startproc
+	/* prove 1: cut sum0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 1: cut difference0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 1: cut Z0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 1: cut T0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 1: cut sum1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+2) */
+	/* prove 1: cut difference1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+3) */
+	/* prove 1: cut Z1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+4) */
+	/* prove 1: cut T1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_crossed+5) */
+	/* prove 1: cut plus0 = sp+328[0:64]<<0 in 0x0..0xfffffffffffff, sp+392[0:64]<<51 in 0x0..0xfffffffffffff, sp+456[0:64]<<102 in 0x0..0xfffffffffffff, sp+520[0:64]<<153 in 0x0..0xfffffffffffff, sp+584[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 1: cut minus0 = sp+336[0:64]<<0 in 0x0..0xfffffffffffff, sp+400[0:64]<<51 in 0x0..0xfffffffffffff, sp+464[0:64]<<102 in 0x0..0xfffffffffffff, sp+528[0:64]<<153 in 0x0..0xfffffffffffff, sp+592[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 1: cut z0 = sp+344[0:64]<<0 in 0x0..0xfffffffffffff, sp+408[0:64]<<51 in 0x0..0xfffffffffffff, sp+472[0:64]<<102 in 0x0..0xfffffffffffff, sp+536[0:64]<<153 in 0x0..0xfffffffffffff, sp+600[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 1: cut t0 = sp+352[0:64]<<0 in 0x0..0xfffffffffffff, sp+416[0:64]<<51 in 0x0..0xfffffffffffff, sp+480[0:64]<<102 in 0x0..0xfffffffffffff, sp+544[0:64]<<153 in 0x0..0xfffffffffffff, sp+608[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 1: cut plus1 = sp+360[0:64]<<0 in 0x0..0xfffffffffffff, sp+424[0:64]<<51 in 0x0..0xfffffffffffff, sp+488[0:64]<<102 in 0x0..0xfffffffffffff, sp+552[0:64]<<153 in 0x0..0xfffffffffffff, sp+616[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+2) */
+	/* prove 1: cut minus1 = sp+368[0:64]<<0 in 0x0..0xfffffffffffff, sp+432[0:64]<<51 in 0x0..0xfffffffffffff, sp+496[0:64]<<102 in 0x0..0xfffffffffffff, sp+560[0:64]<<153 in 0x0..0xfffffffffffff, sp+624[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+3) */
+	/* prove 1: cut z1 = sp+376[0:64]<<0 in 0x0..0xfffffffffffff, sp+440[0:64]<<51 in 0x0..0xfffffffffffff, sp+504[0:64]<<102 in 0x0..0xfffffffffffff, sp+568[0:64]<<153 in 0x0..0xfffffffffffff, sp+632[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+4) */
+	/* prove 1: cut t1 = sp+384[0:64]<<0 in 0x0..0xfffffffffffff, sp+448[0:64]<<51 in 0x0..0xfffffffffffff, sp+512[0:64]<<102 in 0x0..0xfffffffffffff, sp+576[0:64]<<153 in 0x0..0xfffffffffffff, sp+640[0:64]<<204 in 0x0..0xfffffffffffff  (avx512-points.qi:cut_cached+5) */
+	/* prove 1: end */
 
 /* Multiply */
 	vpxord %xmm4, %xmm4, %xmm4                  /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -2072,6 +2365,19 @@ qk_ed25519_combine_avx512.add_term:
 	vpaddq %zmm11, %zmm8, %zmm11                /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm7, %zmm12                /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm5, %zmm13                /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut H0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: cut H1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: let crossed = (HALF * (sum0 - difference0), HALF * (sum0 + difference0), Z0, T0)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim extended(E0, F0, G0, H0) == point_sum(crossed, (minus0, plus0, t0, z0)) mod P25519  (avx512-points.qi:add_term+12) */
+	/* prove 2: let crossed = (HALF * (sum1 - difference1), HALF * (sum1 + difference1), Z1, T1)  (avx512-points.qi:let_crossed+1) */
+	/* prove 2: claim extended(E1, F1, G1, H1) == point_sum(crossed, (minus1, plus1, t1, z1)) mod P25519  (avx512-points.qi:add_term+12) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:add_term+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.add_term, . - qk_ed25519_combine_avx512.add_term
@@ -2082,6 +2388,15 @@ qk_ed25519_combine_avx512.add_term:
 qk_ed25519_combine_avx512.double:
 .Ldouble:
 	.cfi_startproc
+	/* prove 1: cut H0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: cut H1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 1: cut E1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 1: cut G1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 1: cut F1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 1: end */
 	vpermq $142, %zmm9, %zmm4                   /* 2x 4x right[0] = point[0][2,3,0,2]  (avx512-points.qi:arrange+2) */
 	vpermq $142, %zmm10, %zmm5                  /* 2x 4x right[1] = point[1][2,3,0,2]  (avx512-points.qi:arrange+2) */
 	vpermq $142, %zmm11, %zmm6                  /* 2x 4x right[2] = point[2][2,3,0,2]  (avx512-points.qi:arrange+2) */
@@ -2185,16 +2500,16 @@ qk_ed25519_combine_avx512.double:
 	vpmullq %zmm1, %zmm14, %zmm14               /* 8x ones[5] = low64(ones[5] * nineteen)  (../field25519/avx512-field.qi:wrap_columns+2) */
 	vpaddq %zmm14, %zmm10, %zmm9                /* 8x point[0] = ones[0] + ones[5]  (../field25519/avx512-field.qi:wrap_columns+3) */
 
-	vpshufb .Lswap_first_pair(%rip), %zmm5, %zmm8 /* t[4] = shuffle bytes of point[4] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm5, %zmm8, %zmm8{%k1}             /* 8x t[4] += point[4] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm9, %zmm5 /* t[0] = shuffle bytes of point[0] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm9, %zmm5, %zmm5{%k1}             /* 8x t[0] += point[0] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm6, %zmm9 /* t[1] = shuffle bytes of point[1] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm6, %zmm9, %zmm9{%k1}             /* 8x t[1] += point[1] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm4, %zmm6 /* t[2] = shuffle bytes of point[2] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm4, %zmm6, %zmm6{%k1}             /* 8x t[2] += point[2] where lane_1  (avx512-points.qi:double+7) */
-	vpshufb .Lswap_first_pair(%rip), %zmm7, %zmm4 /* t[3] = shuffle bytes of point[3] by mem512[swap_first_pair]  (avx512-points.qi:double+6) */
-	vpaddq %zmm7, %zmm4, %zmm4{%k1}             /* 8x t[3] += point[3] where lane_1  (avx512-points.qi:double+7) */
+	vpshufb .Lswap_first_pair(%rip), %zmm5, %zmm8 /* t[4] = shuffle bytes of point[4] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm5, %zmm8, %zmm8{%k1}             /* 8x t[4] += point[4] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm9, %zmm5 /* t[0] = shuffle bytes of point[0] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm9, %zmm5, %zmm5{%k1}             /* 8x t[0] += point[0] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm6, %zmm9 /* t[1] = shuffle bytes of point[1] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm6, %zmm9, %zmm9{%k1}             /* 8x t[1] += point[1] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm4, %zmm6 /* t[2] = shuffle bytes of point[2] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm4, %zmm6, %zmm6{%k1}             /* 8x t[2] += point[2] where lane_1  (avx512-points.qi:double+10) */
+	vpshufb .Lswap_first_pair(%rip), %zmm7, %zmm4 /* t[3] = shuffle bytes of point[3] by mem512[swap_first_pair]  (avx512-points.qi:double+9) */
+	vpaddq %zmm7, %zmm4, %zmm4{%k1}             /* 8x t[3] += point[3] where lane_1  (avx512-points.qi:double+10) */
 
 /* Carry */
 	vpsrlq $51, %zmm8, %zmm7                    /* 8x excess[4] = t[4] unsigned>> 51  (../field25519/avx512-field.qi:carry+4) */
@@ -2300,41 +2615,41 @@ qk_ed25519_combine_avx512.double:
 	vpmullq %zmm1, %zmm4, %zmm4                 /* 8x ones[5] = low64(ones[5] * nineteen)  (../field25519/avx512-field.qi:wrap_columns+2) */
 	vpaddq %zmm4, %zmm9, %zmm4                  /* 8x t[0] = ones[0] + ones[5]  (../field25519/avx512-field.qi:wrap_columns+3) */
 
-	vpermq $170, %zmm5, %zmm9                   /* 2x 4x yy = t[4][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm5, %zmm10                    /* 2x 4x xx = t[4][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm5, %zmm5, %zmm11{%k2}{z}         /* 8x point[4] = t[4] + t[4] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm5, %zmm3, %zmm11{%k1}            /* 8x point[4] = bias[1] - t[4] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm9, %zmm3, %zmm9{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm10, %zmm11, %zmm11               /* 8x point[4] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm9, %zmm11, %zmm11                /* 8x point[4] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm4, %zmm5                   /* 2x 4x yy = t[0][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm4, %zmm9                     /* 2x 4x xx = t[0][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm4, %zmm4, %zmm10{%k2}{z}         /* 8x point[0] = t[0] + t[0] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm4, %zmm2, %zmm10{%k1}            /* 8x point[0] = bias[0] - t[0] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm5, %zmm2, %zmm5{%k4}             /* 8x yy = bias[0] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm9, %zmm10, %zmm10                /* 8x point[0] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm5, %zmm10, %zmm10                /* 8x point[0] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm7, %zmm4                   /* 2x 4x yy = t[1][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm7, %zmm5                     /* 2x 4x xx = t[1][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm7, %zmm7, %zmm9{%k2}{z}          /* 8x point[1] = t[1] + t[1] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm7, %zmm3, %zmm9{%k1}             /* 8x point[1] = bias[1] - t[1] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x point[1] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm4, %zmm9, %zmm4                  /* 8x point[1] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm8, %zmm5                   /* 2x 4x yy = t[2][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm8, %zmm7                     /* 2x 4x xx = t[2][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm8, %zmm8, %zmm9{%k2}{z}          /* 8x point[2] = t[2] + t[2] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm8, %zmm3, %zmm9{%k1}             /* 8x point[2] = bias[1] - t[2] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm5, %zmm3, %zmm5{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x point[2] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm5, %zmm9, %zmm5                  /* 8x point[2] += yy  (avx512-points.qi:double+19) */
-	vpermq $170, %zmm6, %zmm7                   /* 2x 4x yy = t[3][2,2,2,2]  (avx512-points.qi:double+13) */
-	vpermq $0, %zmm6, %zmm8                     /* 2x 4x xx = t[3][0,0,0,0]  (avx512-points.qi:double+14) */
-	vpaddq %zmm6, %zmm6, %zmm9{%k2}{z}          /* 8x point[3] = t[3] + t[3] where lane_3 else 0  (avx512-points.qi:double+15) */
-	vpsubq %zmm6, %zmm3, %zmm9{%k1}             /* 8x point[3] = bias[1] - t[3] where lane_1  (avx512-points.qi:double+16) */
-	vpsubq %zmm7, %zmm3, %zmm7{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+17) */
-	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x point[3] += xx  (avx512-points.qi:double+18) */
-	vpaddq %zmm7, %zmm9, %zmm6                  /* 8x point[3] += yy  (avx512-points.qi:double+19) */
+	vpermq $170, %zmm5, %zmm9                   /* 2x 4x yy = t[4][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm5, %zmm10                    /* 2x 4x xx = t[4][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm5, %zmm5, %zmm11{%k2}{z}         /* 8x point[4] = t[4] + t[4] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm5, %zmm3, %zmm11{%k1}            /* 8x point[4] = bias[1] - t[4] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm9, %zmm3, %zmm9{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm10, %zmm11, %zmm11               /* 8x point[4] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm9, %zmm11, %zmm11                /* 8x point[4] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm4, %zmm5                   /* 2x 4x yy = t[0][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm4, %zmm9                     /* 2x 4x xx = t[0][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm4, %zmm4, %zmm10{%k2}{z}         /* 8x point[0] = t[0] + t[0] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm4, %zmm2, %zmm10{%k1}            /* 8x point[0] = bias[0] - t[0] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm5, %zmm2, %zmm5{%k4}             /* 8x yy = bias[0] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm9, %zmm10, %zmm10                /* 8x point[0] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm5, %zmm10, %zmm10                /* 8x point[0] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm7, %zmm4                   /* 2x 4x yy = t[1][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm7, %zmm5                     /* 2x 4x xx = t[1][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm7, %zmm7, %zmm9{%k2}{z}          /* 8x point[1] = t[1] + t[1] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm7, %zmm3, %zmm9{%k1}             /* 8x point[1] = bias[1] - t[1] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm4, %zmm3, %zmm4{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm5, %zmm9, %zmm9                  /* 8x point[1] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm4, %zmm9, %zmm4                  /* 8x point[1] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm8, %zmm5                   /* 2x 4x yy = t[2][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm8, %zmm7                     /* 2x 4x xx = t[2][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm8, %zmm8, %zmm9{%k2}{z}          /* 8x point[2] = t[2] + t[2] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm8, %zmm3, %zmm9{%k1}             /* 8x point[2] = bias[1] - t[2] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm5, %zmm3, %zmm5{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm7, %zmm9, %zmm9                  /* 8x point[2] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm5, %zmm9, %zmm5                  /* 8x point[2] += yy  (avx512-points.qi:double+22) */
+	vpermq $170, %zmm6, %zmm7                   /* 2x 4x yy = t[3][2,2,2,2]  (avx512-points.qi:double+16) */
+	vpermq $0, %zmm6, %zmm8                     /* 2x 4x xx = t[3][0,0,0,0]  (avx512-points.qi:double+17) */
+	vpaddq %zmm6, %zmm6, %zmm9{%k2}{z}          /* 8x point[3] = t[3] + t[3] where lane_3 else 0  (avx512-points.qi:double+18) */
+	vpsubq %zmm6, %zmm3, %zmm9{%k1}             /* 8x point[3] = bias[1] - t[3] where lane_1  (avx512-points.qi:double+19) */
+	vpsubq %zmm7, %zmm3, %zmm7{%k4}             /* 8x yy = bias[1] - yy where lanes_23  (avx512-points.qi:double+20) */
+	vpaddq %zmm8, %zmm9, %zmm9                  /* 8x point[3] += xx  (avx512-points.qi:double+21) */
+	vpaddq %zmm7, %zmm9, %zmm6                  /* 8x point[3] += yy  (avx512-points.qi:double+22) */
 
 /* Carry */
 	vpsrlq $51, %zmm11, %zmm7                   /* 8x excess[4] = point[4] unsigned>> 51  (../field25519/avx512-field.qi:carry+4) */
@@ -2352,6 +2667,19 @@ qk_ed25519_combine_avx512.double:
 	vpaddq %zmm12, %zmm5, %zmm11                /* 8x point[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm6, %zmm12                /* 8x point[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm14, %zmm8, %zmm13                /* 8x point[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut H0 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E0 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G0 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F0 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: cut H1 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+2) */
+	/* prove 2: cut E1 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+3) */
+	/* prove 2: cut G1 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+4) */
+	/* prove 2: cut F1 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-points.qi:cut_completed+5) */
+	/* prove 2: let before = extended(old.E0, old.F0, old.G0, old.H0)  (avx512-points.qi:double+28) */
+	/* prove 2: claim extended(E0, F0, G0, H0) == point_double(before) mod P25519  (avx512-points.qi:double+29) */
+	/* prove 2: let before = extended(old.E1, old.F1, old.G1, old.H1)  (avx512-points.qi:double+28) */
+	/* prove 2: claim extended(E1, F1, G1, H1) == point_double(before) mod P25519  (avx512-points.qi:double+29) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-points.qi:double+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.double, . - qk_ed25519_combine_avx512.double
@@ -2362,43 +2690,57 @@ qk_ed25519_combine_avx512.double:
 qk_ed25519_combine_avx512.divide_numerator:
 .Ldivide_numerator:
 	.cfi_startproc
+	/* prove 1: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, r8[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 1: end */
 
 /* Divide / Reduce fully */
-	mov %r8, %r9                                /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %r9                               /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r9                               /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r9                               /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r9                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %r9                                /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r8, %r9                                /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r9                               /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r9                               /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r9                               /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r9                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %r9                                /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r9, %rdi                               /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %r9                               /* excess = quotient[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* quotient[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rsi                               /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 2: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 2: end */
+	add %r9, %rsi                               /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r9                               /* excess = quotient[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* quotient[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rdx                               /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 3: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 3: end */
+	add %r9, %rdx                               /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %r9                               /* excess = quotient[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* quotient[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rcx                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 4: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 4: end */
+	add %r9, %rcx                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %r9                               /* excess = quotient[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* quotient[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %r8                                /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 5: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %r9, %r8                                /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r8                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 6: read limb4 = r8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 6: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 6: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 6: end */
 
 /* Divide */
 	mov %rdi, %rdi                              /* t = quotient[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2433,6 +2775,8 @@ qk_ed25519_combine_avx512.divide_numerator:
 	movq %rdi, 168(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 176(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 7: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 7: end */
 .Lnext_batch:
 	movq 96(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -2446,7 +2790,7 @@ qk_ed25519_combine_avx512.divide_numerator:
 	movq %rcx, 200(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 208(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide / 17 division steps */
 .Lnext_run:
@@ -2456,6 +2800,10 @@ qk_ed25519_combine_avx512.divide_numerator:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 8: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 8: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 8: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 8: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2470,6 +2818,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 9: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 9: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 9: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2484,6 +2838,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 10: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 10: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 10: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2498,6 +2858,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 11: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 11: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 11: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2512,6 +2878,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2526,6 +2898,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2540,6 +2918,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2554,6 +2938,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2568,6 +2958,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2582,6 +2978,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2596,6 +2998,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2610,6 +3018,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2624,6 +3038,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2638,6 +3058,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2652,6 +3078,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2666,6 +3098,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2680,6 +3118,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -2694,6 +3138,12 @@ qk_ed25519_combine_avx512.divide_numerator:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -2714,8 +3164,8 @@ qk_ed25519_combine_avx512.divide_numerator:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 184(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 200(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2750,8 +3200,8 @@ qk_ed25519_combine_avx512.divide_numerator:
 	movq %r8, 208(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 184(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -3036,70 +3486,88 @@ qk_ed25519_combine_avx512.divide_numerator:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 48(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 26: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 26: end */
 
 /* Divide */
-	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 136(%rsp), %rsi                        /* quotient[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rsi                             /* quotient[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdx, %rsi                              /* quotient[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %rdx                        /* quotient[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* quotient[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %rdx                              /* quotient[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %rcx                        /* quotient[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rcx                             /* quotient[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r8, %rcx                               /* quotient[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %r8                         /* quotient[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r8                              /* quotient[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r9, %r8                                /* quotient[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 168(%rsp), %r9                         /* quotient[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* quotient[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %r9                               /* quotient[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 176(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 27: assume d = sp+136[0:64]<<0 in 0x0..0x7ffffffffffff, sp+144[0:64]<<51 in 0x0..0x7ffffffffffff, sp+152[0:64]<<102 in 0x0..0x7ffffffffffff, sp+160[0:64]<<153 in 0x0..0x7ffffffffffff, sp+168[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 27: end */
+	movq 128(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 136(%rsp), %rsi                        /* quotient[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rsi                             /* quotient[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdx, %rsi                              /* quotient[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %rdx                        /* quotient[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* quotient[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %rdx                              /* quotient[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %rcx                        /* quotient[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rcx                             /* quotient[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r8, %rcx                               /* quotient[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %r8                         /* quotient[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r8                              /* quotient[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r9, %r8                                /* quotient[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 168(%rsp), %r9                         /* quotient[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* quotient[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %r9                               /* quotient[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 28: cut unreduced = rsi[0:64]<<0 in 0x0..0x3fffffffffffffff, rdx[0:64]<<51 in 0x0..0x3fffffffffffffff, rcx[0:64]<<102 in 0x0..0x3fffffffffffffff, r8[0:64]<<153 in 0x0..0x3fffffffffffffff, r9[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 28: end */
 
 /* Divide / Reduce fully */
-	mov %r9, %rdi                               /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rsi, %rdi                              /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdi                              /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdi                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdi                               /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r9, %rdi                               /* excess = quotient[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdi                              /* excess += quotient[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += quotient[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdi                              /* excess += quotient[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdi                               /* excess += quotient[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdi                               /* excess += quotient[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %rsi                              /* quotient[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rsi, %rdi                              /* excess = quotient[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* quotient[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 29: read limb0 = rsi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 29: end */
+	add %rdi, %rdx                              /* quotient[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rdi                              /* excess = quotient[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* quotient[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rcx                              /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 30: read limb1 = rdx[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 30: end */
+	add %rdi, %rcx                              /* quotient[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %rdi                              /* excess = quotient[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* quotient[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r8                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 31: read limb2 = rcx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 31: end */
+	add %rdi, %r8                               /* quotient[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdi                               /* excess = quotient[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* quotient[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r9                               /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 32: read limb3 = r8[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 32: end */
+	add %rdi, %r9                               /* quotient[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r9                     /* quotient[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 33: read limb4 = r9[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 33: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 33: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 33: end */
 	ret                                         /* return  (avx512-encode.qi:divide_numerator+0) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx512.divide_numerator, . - qk_ed25519_combine_avx512.divide_numerator

@@ -105,6 +105,8 @@ qk_poly1305_mac_avx2:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_2                                 /* goto last_2 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_2:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -129,9 +131,9 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_2                               /* goto again_2 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_2                               /* goto again_2 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -213,17 +215,19 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_3:
+	/* prove 2: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 2: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -368,17 +372,19 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_4:
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 16(%r8), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -906,6 +912,8 @@ qk_poly1305_avx2.absorb_by_table:
 	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast                                   /* goto last if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -930,9 +938,9 @@ qk_poly1305_avx2.absorb_by_table:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain                                 /* goto again if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r10, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain                                 /* goto again if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1139,9 +1147,11 @@ qk_poly1305_avx2.absorb_by_table:
 	vpblendd $240, %ymm4, %ymm3, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:fold+13) */
 	vpaddq %ymm3, %ymm5, %ymm3                  /* 4x sum = left + right  (avx2-chunks.qi:fold+14) */
 	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x sum += pad_bits  (avx2-chunks.qi:absorb_chunks+16) */
-	add $128, %rsi                              /* next += 128  (avx2-chunks.qi:absorb_chunks+17) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx2-chunks.qi:absorb_chunks+18) */
-	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:absorb_chunks+19) */
+	/* prove 2: bound sum = ymm3[0:64]<<0 in 0x0..0xfc00000000000000, ymm3[64:128]<<26 in 0x0..0xe000000000000000, ymm3[128:192]<<52 in 0x0..0xc400000000000000, ymm3[192:256]<<78 in 0x0..0xb800000000000000  (avx2-chunks.qi:absorb_chunks+18) */
+	/* prove 2: end */
+	add $128, %rsi                              /* next += 128  (avx2-chunks.qi:absorb_chunks+20) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx2-chunks.qi:absorb_chunks+21) */
+	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:absorb_chunks+22) */
 
 /* After the last chunk / From the sum to h */
 	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:sum_to_h+4) */
@@ -1248,6 +1258,8 @@ qk_poly1305_aead_avx2:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_3                                 /* goto last_3 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_3:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1272,9 +1284,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_3                               /* goto again_3 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_3                               /* goto again_3 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1374,6 +1386,8 @@ qk_poly1305_aead_avx2:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_4                                 /* goto last_4 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_4:
+	/* prove 2: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 2: end */
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1398,9 +1412,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_4                               /* goto again_4 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_4                               /* goto again_4 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1510,17 +1524,19 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 	movq 0(%rsp), %rsi                          /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
 	movq 8(%rsp), %r9                           /* key = saved_key  (amd64-calls.qi:aead_body+27) */
+	/* prove 3: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 3: end */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* The lengths, and the tag / Write the tag */
 	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -1607,6 +1623,8 @@ qk_poly1305_aead_avx2:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_5                                 /* goto last_5 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_5:
+	/* prove 4: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 4: end */
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1631,9 +1649,9 @@ qk_poly1305_aead_avx2:
 	add %r10, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r12, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_5                               /* goto again_5 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_5                               /* goto again_5 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_5:
 	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1736,6 +1754,8 @@ qk_poly1305_aead_avx2:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_6                                 /* goto last_6 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_6:
+	/* prove 5: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 5: end */
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1760,9 +1780,9 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_6                               /* goto again_6 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_6                               /* goto again_6 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1872,17 +1892,19 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 	movq 24(%rsp), %rsi                         /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
 	movq 32(%rsp), %r9                          /* key = saved_key  (amd64-calls.qi:aead_body+27) */
+	/* prove 6: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 6: end */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
-	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* The lengths, and the tag / Write the tag */
 	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -2097,6 +2119,8 @@ qk_poly1305_absorb_avx2:
 	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_7                                 /* goto last_7 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_7:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, r9[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -2121,9 +2145,9 @@ qk_poly1305_absorb_avx2:
 	add %rax, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %r9                               /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_7                               /* goto again_7 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_7                               /* goto again_7 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_7:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2205,19 +2229,21 @@ qk_poly1305_absorb_avx2:
 	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_14:
+	/* prove 2: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, r9[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 2: end */
 
 /* Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+16) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+17) */
 
 	movq 0(%rsp), %rsi                          /* h = saved_h  (amd64-calls.qi:absorb+30) */
 	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */
@@ -2396,19 +2422,21 @@ qk_poly1305_absorb_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_15:
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Copy the table to the frame / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+16) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+17) */
 
 /* Copy the table to the frame */
 	movq 24(%rsp), %rsi                         /* h = saved_h  (amd64-calls.qi:absorb+30) */
@@ -2586,19 +2614,21 @@ qk_poly1305_absorb_avx2:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_16:
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+16) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+17) */
 
 	movq 24(%rsp), %rsi                         /* h = saved_h  (amd64-calls.qi:absorb+30) */
 	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */

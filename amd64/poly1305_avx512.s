@@ -105,6 +105,8 @@ qk_poly1305_mac_avx512:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_2                                 /* goto last_2 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_5:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -129,9 +131,9 @@ qk_poly1305_mac_avx512:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_5                               /* goto again_5 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_5                               /* goto again_5 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -213,17 +215,19 @@ qk_poly1305_mac_avx512:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_6:
+	/* prove 2: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 2: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -369,17 +373,19 @@ qk_poly1305_mac_avx512:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_7:
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* Write the tag */
 	add 16(%rcx), %rdx                          /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -761,6 +767,8 @@ qk_poly1305_avx512.absorb_by_table:
 	cmp %rdi, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast                                   /* goto last if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -785,9 +793,9 @@ qk_poly1305_avx512.absorb_by_table:
 	add %r11, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r13, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %rdi, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain                                 /* goto again if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %rdi, %rsi                              /* =? next - first_chunk  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain                                 /* goto again if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast:
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -900,6 +908,12 @@ qk_poly1305_avx512.absorb_by_table:
 	vpmadd52luq .Llane_constants+8(%rip){1to8}, %zmm4, %zmm7 /* 8x h[0] += low52(over[2] * mem64[lane_constants + 8])  (avx512-limbs.qi:carry_limbs+7) */
 	vpaddq %zmm3, %zmm8, %zmm8                  /* 8x h[1] += over[0]  (avx512-limbs.qi:carry_limbs+8) */
 	vpaddq %zmm5, %zmm1, %zmm3                  /* 8x h[2] += over[1]  (avx512-limbs.qi:carry_limbs+9) */
+	/* prove 2: bound lanes = zmm7[0:64]<<0 in 0x0..0x1000000fffff, zmm7[64:128]<<0 in 0x0..0x1000000fffff, zmm7[128:192]<<0 in 0x0..0x1000000fffff, zmm7[192:256]<<0 in 0x0..0x1000000fffff, zmm7[256:320]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 2: bound lanes = zmm7[320:384]<<0 in 0x0..0x1000000fffff, zmm7[384:448]<<0 in 0x0..0x1000000fffff, zmm7[448:512]<<0 in 0x0..0x1000000fffff, zmm8[0:64]<<0 in 0x0..0x1000000fffff, zmm8[64:128]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 2: bound lanes = zmm8[128:192]<<0 in 0x0..0x1000000fffff, zmm8[192:256]<<0 in 0x0..0x1000000fffff, zmm8[256:320]<<0 in 0x0..0x1000000fffff, zmm8[320:384]<<0 in 0x0..0x1000000fffff, zmm8[384:448]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 2: bound lanes = zmm8[448:512]<<0 in 0x0..0x1000000fffff, zmm3[0:64]<<0 in 0x0..0x1000000fffff, zmm3[64:128]<<0 in 0x0..0x1000000fffff, zmm3[128:192]<<0 in 0x0..0x1000000fffff, zmm3[192:256]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 2: bound lanes = zmm3[256:320]<<0 in 0x0..0x1000000fffff, zmm3[320:384]<<0 in 0x0..0x1000000fffff, zmm3[384:448]<<0 in 0x0..0x1000000fffff, zmm3[448:512]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 2: end */
 	add $128, %rsi                              /* next += 128  (avx512-groups.qi:stride+8) */
 	cmp %rdx, %rsi                              /* =? next - limit  (avx512-groups.qi:stride+9) */
 	jne .Lagain_2                               /* goto again_2 if !=  (avx512-groups.qi:stride+10) */
@@ -989,6 +1003,12 @@ qk_poly1305_avx512.absorb_by_table:
 	vpmadd52luq .Llane_constants+8(%rip){1to8}, %zmm4, %zmm7 /* 8x h[0] += low52(over[2] * mem64[lane_constants + 8])  (avx512-limbs.qi:carry_limbs+7) */
 	vpaddq %zmm3, %zmm8, %zmm8                  /* 8x h[1] += over[0]  (avx512-limbs.qi:carry_limbs+8) */
 	vpaddq %zmm5, %zmm1, %zmm3                  /* 8x h[2] += over[1]  (avx512-limbs.qi:carry_limbs+9) */
+	/* prove 3: bound lanes = zmm7[0:64]<<0 in 0x0..0x1000000fffff, zmm7[64:128]<<0 in 0x0..0x1000000fffff, zmm7[128:192]<<0 in 0x0..0x1000000fffff, zmm7[192:256]<<0 in 0x0..0x1000000fffff, zmm7[256:320]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 3: bound lanes = zmm7[320:384]<<0 in 0x0..0x1000000fffff, zmm7[384:448]<<0 in 0x0..0x1000000fffff, zmm7[448:512]<<0 in 0x0..0x1000000fffff, zmm8[0:64]<<0 in 0x0..0x1000000fffff, zmm8[64:128]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 3: bound lanes = zmm8[128:192]<<0 in 0x0..0x1000000fffff, zmm8[192:256]<<0 in 0x0..0x1000000fffff, zmm8[256:320]<<0 in 0x0..0x1000000fffff, zmm8[320:384]<<0 in 0x0..0x1000000fffff, zmm8[384:448]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 3: bound lanes = zmm8[448:512]<<0 in 0x0..0x1000000fffff, zmm3[0:64]<<0 in 0x0..0x1000000fffff, zmm3[64:128]<<0 in 0x0..0x1000000fffff, zmm3[128:192]<<0 in 0x0..0x1000000fffff, zmm3[192:256]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 3: bound lanes = zmm3[256:320]<<0 in 0x0..0x1000000fffff, zmm3[320:384]<<0 in 0x0..0x1000000fffff, zmm3[384:448]<<0 in 0x0..0x1000000fffff, zmm3[448:512]<<0 in 0x0..0x1000000fffff  (avx512-groups.qi:carry_accumulator+3) */
+	/* prove 3: end */
 	add $256, %rsi                              /* next += 256  (avx512-groups.qi:stride+8) */
 	cmp %rdx, %rsi                              /* =? next - limit  (avx512-groups.qi:stride+9) */
 	jne .Lagain_3                               /* goto again_3 if !=  (avx512-groups.qi:stride+10) */
@@ -1099,6 +1119,12 @@ qk_poly1305_avx512.absorb_by_table:
 	add $512, %rsi                              /* next += 512  (avx512-groups.qi:stride_by_four+6) */
 	.p2align 5
 .Lagain_4:
+	/* prove 4: bound lanes = zmm7[0:64]<<0 in 0x0..0x1fffffffffff, zmm7[64:128]<<0 in 0x0..0x1fffffffffff, zmm7[128:192]<<0 in 0x0..0x1fffffffffff, zmm7[192:256]<<0 in 0x0..0x1fffffffffff, zmm7[256:320]<<0 in 0x0..0x1fffffffffff  (avx512-groups.qi:stride_by_four+10) */
+	/* prove 4: bound lanes = zmm7[320:384]<<0 in 0x0..0x1fffffffffff, zmm7[384:448]<<0 in 0x0..0x1fffffffffff, zmm7[448:512]<<0 in 0x0..0x1fffffffffff, zmm8[0:64]<<0 in 0x0..0x1fffffffffff, zmm8[64:128]<<0 in 0x0..0x1fffffffffff  (avx512-groups.qi:stride_by_four+10) */
+	/* prove 4: bound lanes = zmm8[128:192]<<0 in 0x0..0x1fffffffffff, zmm8[192:256]<<0 in 0x0..0x1fffffffffff, zmm8[256:320]<<0 in 0x0..0x1fffffffffff, zmm8[320:384]<<0 in 0x0..0x1fffffffffff, zmm8[384:448]<<0 in 0x0..0x1fffffffffff  (avx512-groups.qi:stride_by_four+10) */
+	/* prove 4: bound lanes = zmm8[448:512]<<0 in 0x0..0x1fffffffffff, zmm3[0:64]<<0 in 0x0..0x1fffffffffff, zmm3[64:128]<<0 in 0x0..0x1fffffffffff, zmm3[128:192]<<0 in 0x0..0x1fffffffffff, zmm3[192:256]<<0 in 0x0..0x1fffffffffff  (avx512-groups.qi:stride_by_four+10) */
+	/* prove 4: bound lanes = zmm3[256:320]<<0 in 0x0..0x1fffffffffff, zmm3[320:384]<<0 in 0x0..0x1fffffffffff, zmm3[384:448]<<0 in 0x0..0x1fffffffffff, zmm3[448:512]<<0 in 0x0..0x1fffffffffff  (avx512-groups.qi:stride_by_four+10) */
+	/* prove 4: end */
 	vmovdqu64 384(%rsi), %zmm15                 /* first = mem512[next + 384]  (avx512-limbs.qi:load_halves+2) */
 	vpmadd52luq %zmm4, %zmm7, %zmm9             /* 8x sums[2] += low52(h[0] * power[2])  (avx512-limbs.qi:add_term+1) */
 	vmovdqu64 448(%rsi), %zmm16                 /* second = mem512[next + 448]  (avx512-limbs.qi:load_halves+3) */
@@ -1228,15 +1254,15 @@ qk_poly1305_avx512.absorb_by_table:
 	vpmadd52luq 416(%rcx){1to8}, %zmm11, %zmm16 /* 8x ahead[0] += low52(x[2] * mem64[weights + 416])  (avx512-limbs.qi:add_term+1) */
 	vpaddq %zmm3, %zmm9, %zmm3                  /* 8x h[2] += over[1]  (avx512-limbs.qi:carry_limbs+9) */
 	vpmadd52huq 416(%rcx){1to8}, %zmm11, %zmm17 /* 8x ahead[3] += high52(x[2] * mem64[weights + 416])  (avx512-limbs.qi:add_term+2) */
-	vmovdqa64 %zmm16, %zmm10                    /* sums[0] = ahead[0]  (avx512-groups.qi:stride_by_four+16) */
-	vmovdqa64 %zmm18, %zmm12                    /* sums[1] = ahead[1]  (avx512-groups.qi:stride_by_four+16) */
-	vmovdqa64 %zmm15, %zmm9                     /* sums[2] = ahead[2]  (avx512-groups.qi:stride_by_four+16) */
-	vmovdqa64 %zmm17, %zmm11                    /* sums[3] = ahead[3]  (avx512-groups.qi:stride_by_four+16) */
-	vmovdqa64 %zmm19, %zmm13                    /* sums[4] = ahead[4]  (avx512-groups.qi:stride_by_four+16) */
-	vmovdqa64 %zmm20, %zmm14                    /* sums[5] = ahead[5]  (avx512-groups.qi:stride_by_four+16) */
-	add $512, %rsi                              /* next += 512  (avx512-groups.qi:stride_by_four+18) */
-	cmp %r8, %rsi                               /* =? next - stop  (avx512-groups.qi:stride_by_four+19) */
-	jne .Lagain_4                               /* goto again_4 if !=  (avx512-groups.qi:stride_by_four+20) */
+	vmovdqa64 %zmm16, %zmm10                    /* sums[0] = ahead[0]  (avx512-groups.qi:stride_by_four+19) */
+	vmovdqa64 %zmm18, %zmm12                    /* sums[1] = ahead[1]  (avx512-groups.qi:stride_by_four+19) */
+	vmovdqa64 %zmm15, %zmm9                     /* sums[2] = ahead[2]  (avx512-groups.qi:stride_by_four+19) */
+	vmovdqa64 %zmm17, %zmm11                    /* sums[3] = ahead[3]  (avx512-groups.qi:stride_by_four+19) */
+	vmovdqa64 %zmm19, %zmm13                    /* sums[4] = ahead[4]  (avx512-groups.qi:stride_by_four+19) */
+	vmovdqa64 %zmm20, %zmm14                    /* sums[5] = ahead[5]  (avx512-groups.qi:stride_by_four+19) */
+	add $512, %rsi                              /* next += 512  (avx512-groups.qi:stride_by_four+21) */
+	cmp %r8, %rsi                               /* =? next - stop  (avx512-groups.qi:stride_by_four+22) */
+	jne .Lagain_4                               /* goto again_4 if !=  (avx512-groups.qi:stride_by_four+23) */
 	vpmadd52luq %zmm4, %zmm7, %zmm9             /* 8x sums[2] += low52(h[0] * power[2])  (avx512-limbs.qi:add_term+1) */
 	vpmadd52huq %zmm4, %zmm7, %zmm14            /* 8x sums[5] += high52(h[0] * power[2])  (avx512-limbs.qi:add_term+2) */
 	vpmadd52luq %zmm2, %zmm7, %zmm12            /* 8x sums[1] += low52(h[0] * power[1])  (avx512-limbs.qi:add_term+1) */
@@ -1422,6 +1448,8 @@ qk_poly1305_aead_avx512:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_3                                 /* goto last_3 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_6:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %rcx, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1446,9 +1474,9 @@ qk_poly1305_aead_avx512:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_6                               /* goto again_6 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_6                               /* goto again_6 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_3:
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1548,6 +1576,8 @@ qk_poly1305_aead_avx512:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_4                                 /* goto last_4 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_7:
+	/* prove 2: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 2: end */
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %rcx, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1572,9 +1602,9 @@ qk_poly1305_aead_avx512:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_7                               /* goto again_7 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_7                               /* goto again_7 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_4:
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1684,17 +1714,19 @@ qk_poly1305_aead_avx512:
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 	movq 0(%rsp), %rdi                          /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
 	movq 8(%rsp), %r9                           /* key = saved_key  (amd64-calls.qi:aead_body+27) */
+	/* prove 3: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 3: end */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* The lengths, and the tag / Write the tag */
 	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -1782,6 +1814,8 @@ qk_poly1305_aead_avx512:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_5                                 /* goto last_5 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_8:
+	/* prove 4: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 4: end */
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1806,9 +1840,9 @@ qk_poly1305_aead_avx512:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r12, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_8                               /* goto again_8 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_8                               /* goto again_8 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_5:
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %r8, %r11                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -1911,6 +1945,8 @@ qk_poly1305_aead_avx512:
 	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_6                                 /* goto last_6 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_9:
+	/* prove 5: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 5: end */
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %rcx, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -1935,9 +1971,9 @@ qk_poly1305_aead_avx512:
 	add %rdi, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %rax                              /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_9                               /* goto again_9 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %r8, %rsi                               /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_9                               /* goto again_9 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_6:
 	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2047,17 +2083,19 @@ qk_poly1305_aead_avx512:
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 	movq 24(%rsp), %rdi                         /* tag = saved_tag  (amd64-calls.qi:aead_body+26) */
 	movq 32(%rsp), %r9                          /* key = saved_key  (amd64-calls.qi:aead_body+27) */
+	/* prove 6: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 6: end */
 
 /* The lengths, and the tag / Write the tag / Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
 
 /* The lengths, and the tag / Write the tag */
 	add 16(%r9), %rdx                           /* carry? h0 += mem64[key + 16]  (amd64-scalar.qi:write_tag+3) */
@@ -2276,6 +2314,8 @@ qk_poly1305_absorb_avx512:
 	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+6) */
 	je .Llast_7                                 /* goto last_7 if =  (amd64-calls.qi:absorb_blocks+7) */
 .Lagain_10:
+	/* prove 1: bound sum = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, r9[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0xa  (amd64-calls.qi:absorb_blocks+10) */
+	/* prove 1: end */
 	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
 	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:times_h0+3) */
@@ -2300,9 +2340,9 @@ qk_poly1305_absorb_avx512:
 	add %rax, %rdx                              /* carry? h0 += wrapped  (amd64-scalar.qi:add_block+1) */
 	adc %r11, %r9                               /* carry? h1 += small + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
-	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+10) */
-	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+11) */
-	jne .Lagain_10                              /* goto again_10 if !=  (amd64-calls.qi:absorb_blocks+12) */
+	add $16, %rsi                               /* next += 16  (amd64-calls.qi:absorb_blocks+13) */
+	cmp %rcx, %rsi                              /* =? next - stop  (amd64-calls.qi:absorb_blocks+14) */
+	jne .Lagain_10                              /* goto again_10 if !=  (amd64-calls.qi:absorb_blocks+15) */
 .Llast_7:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:times_h0+1) */
 	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:times_h0+2) */
@@ -2384,19 +2424,21 @@ qk_poly1305_absorb_avx512:
 	adc $0, %r9                                 /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %rdi                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_17:
+	/* prove 2: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, r9[0:64]<<64 in 0x0..0xffffffffffffffff, rdi[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 2: end */
 
 /* Reduce h fully */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
-	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
-	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+16) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:freeze+17) */
 
 	movq 0(%rsp), %rsi                          /* h = saved_h  (amd64-calls.qi:absorb+30) */
 	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */
@@ -2527,19 +2569,21 @@ qk_poly1305_absorb_avx512:
 	adc $0, %rax                                /* carry? h1 += 0 + carry  (amd64-scalar.qi:add_block+2) */
 	adc $0, %r10                                /* h2 += 0 + carry  (amd64-scalar.qi:add_block+3) */
 .Ldone_18:
+	/* prove 1: bound h = rdx[0:64]<<0 in 0x0..0xffffffffffffffff, rax[0:64]<<64 in 0x0..0xffffffffffffffff, r10[0:64]<<128 in 0x0..0x4  (amd64-scalar.qi:freeze+4) */
+	/* prove 1: end */
 
 /* Reduce h fully */
-	mov %rdx, %rdi                              /* g0 = h0  (amd64-scalar.qi:freeze+3) */
-	mov %rax, %rsi                              /* g1 = h1  (amd64-scalar.qi:freeze+4) */
-	mov %r10, %rcx                              /* g2 = h2  (amd64-scalar.qi:freeze+5) */
-	add $5, %rdi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+6) */
-	adc $0, %rsi                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+7) */
-	adc $0, %rcx                                /* g2 += carry  (amd64-scalar.qi:freeze+8) */
-	cmp $4, %rcx                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+9) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+10) */
-	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+11) */
-	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+13) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:freeze+14) */
+	mov %rdx, %rdi                              /* g0 = h0  (amd64-scalar.qi:freeze+6) */
+	mov %rax, %rsi                              /* g1 = h1  (amd64-scalar.qi:freeze+7) */
+	mov %r10, %rcx                              /* g2 = h2  (amd64-scalar.qi:freeze+8) */
+	add $5, %rdi                                /* carry? g0 += 5  (amd64-scalar.qi:freeze+9) */
+	adc $0, %rsi                                /* carry? g1 += carry  (amd64-scalar.qi:freeze+10) */
+	adc $0, %rcx                                /* g2 += carry  (amd64-scalar.qi:freeze+11) */
+	cmp $4, %rcx                                /* unsigned<? g2 - 4  (amd64-scalar.qi:freeze+12) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:freeze+13) */
+	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:freeze+14) */
+	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:freeze+16) */
+	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:freeze+17) */
 
 	movq 24(%rsp), %rdi                         /* h = saved_h  (amd64-calls.qi:absorb+30) */
 	vmovq %rdx, %xmm0                           /* both = h0  (amd64-calls.qi:absorb+31) */

@@ -95,6 +95,17 @@ qk_x25519_scalarmult_avx2:
 	vmovq %r12, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:to_lanes+5) */
 	vpbroadcastq %xmm4, %ymm4                   /* 4x state[4] = t[0]  (../field25519/amd64-limbs.qi:to_lanes+6) */
 	vpblendd $207, .Lones+32(%rip), %ymm4, %ymm4 /* state[4] = blend dwords of state[4] mem256[ones + 32] by 0xcf  (avx2.q:qk_x25519_scalarmult_avx2+14) */
+	/* prove 1: read x1 = r9[0:64]<<0 in 0x0..0x7ffffffffffff, rax[0:64]<<51 in 0x0..0x7ffffffffffff, r10[0:64]<<102 in 0x0..0x7ffffffffffff, r11[0:64]<<153 in 0x0..0x7ffffffffffff, rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (avx2.q:qk_x25519_scalarmult_avx2+17) */
+	/* prove 1: cut x2 = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2.q:cut_points+1) */
+	/* prove 1: cut x2 = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2.q:cut_points+1) */
+	/* prove 1: cut z2 = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2.q:cut_points+2) */
+	/* prove 1: cut z2 = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2.q:cut_points+2) */
+	/* prove 1: cut x3 = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2.q:cut_points+3) */
+	/* prove 1: cut x3 = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2.q:cut_points+3) */
+	/* prove 1: cut z3 = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2.q:cut_points+4) */
+	/* prove 1: cut z3 = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2.q:cut_points+4) */
+	/* prove 1: claim (x2, z2, x3, z3) == (1, 0, x1, 1) mod P25519  (avx2.q:qk_x25519_scalarmult_avx2+19) */
+	/* prove 1: end */
 
 /* The matrix of x1 */
 	mov %r9, %r12                               /* limb = x[0]  (avx2.q:make_matrix+5) */
@@ -242,7 +253,7 @@ qk_x25519_scalarmult_avx2:
 	vmovdqu 2472(%rsp), %ymm5                   /* t = mem256[&strip[1] + 72]  (avx2.q:make_matrix+28) */
 	vmovdqa %ymm5, 1152(%rsp)                   /* matrix[9][2] = t  (avx2.q:make_matrix+29) */
 
-	mov $255, %edx                              /* steps = 255  (avx2.q:qk_x25519_scalarmult_avx2+17) */
+	mov $255, %edx                              /* steps = 255  (avx2.q:qk_x25519_scalarmult_avx2+22) */
 
 /* The next bit */
 .Lnext_step:
@@ -253,8 +264,10 @@ qk_x25519_scalarmult_avx2:
 	adc %rsi, %rsi                              /* carry? bits[3] += bits[3] + carry  (avx2.q:next_swap+7) */
 	xor %rsi, %r9                               /* differ ^= bits[3]  (avx2.q:next_swap+9) */
 	sar $63, %r9                                /* differ signed>>= 63  (avx2.q:next_swap+10) */
-	vmovq %r9, %xmm5                            /* t = differ  (avx2.q:next_swap+11) */
-	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:next_swap+12) */
+	/* prove 2: cases swap = r9[0:64]<<0 in -0x1..0x0  (avx2.q:next_swap+12) */
+	/* prove 2: end */
+	vmovq %r9, %xmm5                            /* t = differ  (avx2.q:next_swap+14) */
+	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:next_swap+15) */
 
 /* First product */
 	vpxor .Lunswapped(%rip), %ymm5, %ymm6       /* signs = swap ^ mem256[unswapped]  (avx2.q:first_product+5) */
@@ -1135,9 +1148,20 @@ qk_x25519_scalarmult_avx2:
 	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[9] << 32  (../field25519/avx2-field.qi:carry_columns+16) */
 	vpblendd $170, %ymm4, %ymm6, %ymm4          /* state[4] = blend dwords of column[8] odd by 0xaa  (../field25519/avx2-field.qi:carry_columns+17) */
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* state[4] &= mem256[pair_masks + 0]  (../field25519/avx2-field.qi:carry_columns+18) */
+	/* prove 3: cut x2 = ymm0[0:32]<<0 in 0x0..0x4010624, ymm0[32:64]<<26 in 0x0..0x2008312, ymm1[0:32]<<51 in 0x0..0x4010624, ymm1[32:64]<<77 in 0x0..0x2008312, ymm2[0:32]<<102 in 0x0..0x4010624  (avx2.q:cut_points+1) */
+	/* prove 3: cut x2 = ymm2[32:64]<<128 in 0x0..0x2008312, ymm3[0:32]<<153 in 0x0..0x4010624, ymm3[32:64]<<179 in 0x0..0x2008312, ymm4[0:32]<<204 in 0x0..0x4010624, ymm4[32:64]<<230 in 0x0..0x2008312  (avx2.q:cut_points+1) */
+	/* prove 3: cut z2 = ymm0[64:96]<<0 in 0x0..0x4010624, ymm0[96:128]<<26 in 0x0..0x2008312, ymm1[64:96]<<51 in 0x0..0x4010624, ymm1[96:128]<<77 in 0x0..0x2008312, ymm2[64:96]<<102 in 0x0..0x4010624  (avx2.q:cut_points+2) */
+	/* prove 3: cut z2 = ymm2[96:128]<<128 in 0x0..0x2008312, ymm3[64:96]<<153 in 0x0..0x4010624, ymm3[96:128]<<179 in 0x0..0x2008312, ymm4[64:96]<<204 in 0x0..0x4010624, ymm4[96:128]<<230 in 0x0..0x2008312  (avx2.q:cut_points+2) */
+	/* prove 3: cut x3 = ymm0[128:160]<<0 in 0x0..0x4010624, ymm0[160:192]<<26 in 0x0..0x2008312, ymm1[128:160]<<51 in 0x0..0x4010624, ymm1[160:192]<<77 in 0x0..0x2008312, ymm2[128:160]<<102 in 0x0..0x4010624  (avx2.q:cut_points+3) */
+	/* prove 3: cut x3 = ymm2[160:192]<<128 in 0x0..0x2008312, ymm3[128:160]<<153 in 0x0..0x4010624, ymm3[160:192]<<179 in 0x0..0x2008312, ymm4[128:160]<<204 in 0x0..0x4010624, ymm4[160:192]<<230 in 0x0..0x2008312  (avx2.q:cut_points+3) */
+	/* prove 3: cut z3 = ymm0[192:224]<<0 in 0x0..0x4010624, ymm0[224:256]<<26 in 0x0..0x2008312, ymm1[192:224]<<51 in 0x0..0x4010624, ymm1[224:256]<<77 in 0x0..0x2008312, ymm2[192:224]<<102 in 0x0..0x4010624  (avx2.q:cut_points+4) */
+	/* prove 3: cut z3 = ymm2[224:256]<<128 in 0x0..0x2008312, ymm3[192:224]<<153 in 0x0..0x4010624, ymm3[224:256]<<179 in 0x0..0x2008312, ymm4[192:224]<<204 in 0x0..0x4010624, ymm4[224:256]<<230 in 0x0..0x2008312  (avx2.q:cut_points+4) */
+	/* prove 3: claim (x2, z2, x3, z3) == ladder_step(x1, swapped(swap, (old.x2, old.z2, old.x3, old.z3))) mod P25519  (avx2.q:qk_x25519_scalarmult_avx2+31) */
+	/* prove 3: join  (avx2.q:qk_x25519_scalarmult_avx2+32) */
+	/* prove 3: end */
 
-	sub $1, %rdx                                /* =? steps -= 1  (avx2.q:qk_x25519_scalarmult_avx2+24) */
-	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:qk_x25519_scalarmult_avx2+25) */
+	sub $1, %rdx                                /* =? steps -= 1  (avx2.q:qk_x25519_scalarmult_avx2+34) */
+	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:qk_x25519_scalarmult_avx2+35) */
 	vmovdqa %ymm0, 224(%rsp)                    /* result[0] = state[0]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm1, 256(%rsp)                    /* result[1] = state[1]  (../field25519/avx2-field.qi:copy+2) */
 	vmovdqa %ymm2, 288(%rsp)                    /* result[2] = state[2]  (../field25519/avx2-field.qi:copy+2) */
@@ -1193,43 +1217,57 @@ qk_x25519_scalarmult_avx2:
 	movl 364(%rsp), %edi                        /* odd = mem32[&result[4] + 12]  (../field25519/amd64-limbs.qi:from_lane+4) */
 	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:from_lane+5) */
 	add %rdi, %rdx                              /* x[4] += odd  (../field25519/amd64-limbs.qi:from_lane+6) */
+	/* prove 4: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rax[0:64]<<51 in 0x0..0x3fffffffffffffff, r10[0:64]<<102 in 0x0..0x3fffffffffffffff, r11[0:64]<<153 in 0x0..0x3fffffffffffffff, rdx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 4: end */
 
 /* Divide / Reduce fully */
-	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %rdi                               /* excess = x[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* x[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 5: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 5: end */
+	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rax, %rdi                              /* excess = x[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rax                    /* x[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 6: read limb1 = rax[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 6: end */
+	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r10, %rdi                              /* excess = x[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r10                    /* x[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 7: read limb2 = r10[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 7: end */
+	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r11, %rdi                              /* excess = x[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r11                    /* x[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 8: read limb3 = r11[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 8: end */
+	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 9: read limb4 = rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 9: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 9: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 9: end */
 
 /* Divide */
 	mov %r9, %rdi                               /* t = x[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1264,6 +1302,8 @@ qk_x25519_scalarmult_avx2:
 	movq %rdi, 160(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 168(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 10: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 10: end */
 .Lnext_batch:
 	movq 88(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -1277,7 +1317,7 @@ qk_x25519_scalarmult_avx2:
 	movq %rcx, 192(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 200(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide / 17 division steps */
 .Lnext_run:
@@ -1287,6 +1327,10 @@ qk_x25519_scalarmult_avx2:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 11: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 11: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 11: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 11: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1301,6 +1345,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1315,6 +1365,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1329,6 +1385,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1343,6 +1405,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1357,6 +1425,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1371,6 +1445,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1385,6 +1465,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1399,6 +1485,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1413,6 +1505,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1427,6 +1525,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1441,6 +1545,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1455,6 +1565,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1469,6 +1585,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1483,6 +1605,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1497,6 +1625,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 26: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 26: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 26: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 26: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 26: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 26: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1511,6 +1645,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 27: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 27: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 27: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 27: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 27: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 27: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1525,6 +1665,12 @@ qk_x25519_scalarmult_avx2:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 28: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 28: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 28: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 28: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 28: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 28: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -1545,8 +1691,8 @@ qk_x25519_scalarmult_avx2:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 176(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1581,8 +1727,8 @@ qk_x25519_scalarmult_avx2:
 	movq %r8, 200(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 176(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 184(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1867,72 +2013,90 @@ qk_x25519_scalarmult_avx2:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 40(%rsp)                         /* x2[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 29: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 29: end */
 
 /* Divide */
-	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 128(%rsp), %r9                         /* x[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* x[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rsi              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r9                               /* x[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 136(%rsp), %rax                        /* x[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rax                             /* x[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %rax                              /* x[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %r10                        /* x[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r10                             /* x[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r10                              /* x[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %r11                        /* x[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r11                             /* x[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r11                              /* x[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %rdx                        /* x[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* x[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %rdx                              /* x[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 30: assume d = sp+128[0:64]<<0 in 0x0..0x7ffffffffffff, sp+136[0:64]<<51 in 0x0..0x7ffffffffffff, sp+144[0:64]<<102 in 0x0..0x7ffffffffffff, sp+152[0:64]<<153 in 0x0..0x7ffffffffffff, sp+160[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 30: end */
+	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 128(%rsp), %r9                         /* x[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* x[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rsi              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r9                               /* x[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 136(%rsp), %rax                        /* x[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rax                             /* x[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %rax                              /* x[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %r10                        /* x[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r10                             /* x[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r10                              /* x[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %r11                        /* x[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r11                             /* x[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r11                              /* x[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %rdx                        /* x[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* x[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %rdx                              /* x[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 31: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rax[0:64]<<51 in 0x0..0x3fffffffffffffff, r10[0:64]<<102 in 0x0..0x3fffffffffffffff, r11[0:64]<<153 in 0x0..0x3fffffffffffffff, rdx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 31: end */
 
 /* Divide / Reduce fully */
-	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %rdi                               /* excess = x[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* x[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 32: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 32: end */
+	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rax, %rdi                              /* excess = x[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rax                    /* x[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 33: read limb1 = rax[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 33: end */
+	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r10, %rdi                              /* excess = x[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r10                    /* x[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 34: read limb2 = r10[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 34: end */
+	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r11, %rdi                              /* excess = x[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r11                    /* x[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 35: read limb3 = r11[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 35: end */
+	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 36: read limb4 = rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 36: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 36: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 36: end */
 
-	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:qk_x25519_scalarmult_avx2+31) */
+	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:qk_x25519_scalarmult_avx2+41) */
 
 /* Store as bytes */
 	mov %rax, %rsi                              /* above = x[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
@@ -1955,69 +2119,69 @@ qk_x25519_scalarmult_avx2:
 	or %rsi, %r11                               /* x[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
 	movq %r11, 24(%rdi)                         /* mem64[out + 24] = x[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %esi, %esi                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %edx, %edx                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %eax, %eax                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	movq $-2048, %rcx                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %esi, %esi                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %edx, %edx                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %eax, %eax                             /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	movq $-2048, %rcx                           /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 1:
-	vmovups %ymm0, 2272(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	subq $-128, %rcx                            /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	jne 1b                                      /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2272(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2336(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %xmm0, 2368(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2400(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2432(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2464(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2496(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %ymm0, 2528(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	vmovups %xmm0, 2560(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	movq 2576(%rsp), %rsp                       /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	vmovups %ymm0, 2272(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	subq $-128, %rcx                            /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	jne 1b                                      /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2272(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2336(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %xmm0, 2368(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2400(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2432(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2464(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2496(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %ymm0, 2528(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	vmovups %xmm0, 2560(%rsp)                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	movq 2576(%rsp), %rsp                       /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	popq %r15                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	popq %r14                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	popq %r13                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	popq %r12                                   /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
-	ret                                         /* return  (avx2.q:qk_x25519_scalarmult_avx2+33) */
+	vzeroupper                                  /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
+	ret                                         /* return  (avx2.q:qk_x25519_scalarmult_avx2+43) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_avx2, . - qk_x25519_scalarmult_avx2

@@ -69,6 +69,8 @@ qk_x25519_scalarmult_avx512:
 	movq 24(%rdx), %rdx                         /* x[4] = mem64[u + 24]  (../field25519/amd64-limbs.qi:load_limbs+4) */
 	shr $12, %rdx                               /* x[4] unsigned>>= 12  (../field25519/amd64-limbs.qi:load_limbs+6) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:load_limbs+8) */
+	/* prove 1: read x1 = r9[0:64]<<0 in 0x0..0x7ffffffffffff, rax[0:64]<<51 in 0x0..0x7ffffffffffff, r10[0:64]<<102 in 0x0..0x7ffffffffffff, r11[0:64]<<153 in 0x0..0x7ffffffffffff, rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512.q:qk_x25519_scalarmult_avx512+14) */
+	/* prove 1: end */
 
 /* Load the scalar and x1 */
 	vpbroadcastq .Lnumbers+0(%rip), %zmm0       /* 8x limb_mask = mem64[numbers + 0]  (../field25519/avx512-field.qi:load_field_constants+3) */
@@ -97,16 +99,16 @@ qk_x25519_scalarmult_avx512:
 	kmovq %r12, %k4                             /* x1_left = t  (../field25519/avx512-field.qi:load_mask+3) */
 	mov $64, %r12d                              /* t = 64  (../field25519/avx512-field.qi:load_mask+2) */
 	kmovq %r12, %k5                             /* x1_right = t  (../field25519/avx512-field.qi:load_mask+3) */
-	vpbroadcastq %r9, %zmm4{%k4}                /* 8x left[0] = x[0] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+20) */
-	vpbroadcastq %r9, %zmm9{%k5}                /* 8x right[0] = x[0] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+21) */
-	vpbroadcastq %rax, %zmm5{%k4}               /* 8x left[1] = x[1] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+20) */
-	vpbroadcastq %rax, %zmm10{%k5}              /* 8x right[1] = x[1] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+21) */
-	vpbroadcastq %r10, %zmm6{%k4}               /* 8x left[2] = x[2] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+20) */
-	vpbroadcastq %r10, %zmm11{%k5}              /* 8x right[2] = x[2] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+21) */
-	vpbroadcastq %r11, %zmm7{%k4}               /* 8x left[3] = x[3] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+20) */
-	vpbroadcastq %r11, %zmm12{%k5}              /* 8x right[3] = x[3] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+21) */
-	vpbroadcastq %rdx, %zmm8{%k4}               /* 8x left[4] = x[4] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+20) */
-	vpbroadcastq %rdx, %zmm13{%k5}              /* 8x right[4] = x[4] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+21) */
+	vpbroadcastq %r9, %zmm4{%k4}                /* 8x left[0] = x[0] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+23) */
+	vpbroadcastq %r9, %zmm9{%k5}                /* 8x right[0] = x[0] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+24) */
+	vpbroadcastq %rax, %zmm5{%k4}               /* 8x left[1] = x[1] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+23) */
+	vpbroadcastq %rax, %zmm10{%k5}              /* 8x right[1] = x[1] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+24) */
+	vpbroadcastq %r10, %zmm6{%k4}               /* 8x left[2] = x[2] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+23) */
+	vpbroadcastq %r10, %zmm11{%k5}              /* 8x right[2] = x[2] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+24) */
+	vpbroadcastq %r11, %zmm7{%k4}               /* 8x left[3] = x[3] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+23) */
+	vpbroadcastq %r11, %zmm12{%k5}              /* 8x right[3] = x[3] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+24) */
+	vpbroadcastq %rdx, %zmm8{%k4}               /* 8x left[4] = x[4] where x1_left  (avx512.q:qk_x25519_scalarmult_avx512+23) */
+	vpbroadcastq %rdx, %zmm13{%k5}              /* 8x right[4] = x[4] where x1_right  (avx512.q:qk_x25519_scalarmult_avx512+24) */
 
 /* Start from (1 : 0) and (x1 : 1), by a product that gives x1^2 too / Second product / Multiply */
 	vpxord %xmm14, %xmm14, %xmm14               /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -238,9 +240,19 @@ qk_x25519_scalarmult_avx512:
 	vpaddq %zmm11, %zmm7, %zmm7                 /* 8x state[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm8, %zmm8                 /* 8x state[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm13, %zmm4, %zmm4                 /* 8x state[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut A = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+1) */
+	/* prove 2: cut B = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+2) */
+	/* prove 2: cut C = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+3) */
+	/* prove 2: cut D = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+4) */
+	/* prove 2: cut x1_C = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+5) */
+	/* prove 2: cut x1_D = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+6) */
+	/* prove 2: keep x1_C == x1 * C mod P25519  (avx512.q:cut_points+7) */
+	/* prove 2: keep x1_D == x1 * D mod P25519  (avx512.q:cut_points+8) */
+	/* prove 2: claim from_sums(A, B, C, D) == (1, 0, x1, 1) mod P25519  (avx512.q:qk_x25519_scalarmult_avx512+29) */
+	/* prove 2: end */
 
 /* The ladder */
-	mov $255, %edx                              /* steps = 255  (avx512.q:qk_x25519_scalarmult_avx512+25) */
+	mov $255, %edx                              /* steps = 255  (avx512.q:qk_x25519_scalarmult_avx512+32) */
 	.p2align 5
 .Lnext_step:
 	mov %rsi, %r9                               /* differ = bits[3]  (avx512.q:next_swap+2) */
@@ -250,7 +262,9 @@ qk_x25519_scalarmult_avx512:
 	adc %rsi, %rsi                              /* carry? bits[3] += bits[3] + carry  (avx512.q:next_swap+5) */
 	xor %rsi, %r9                               /* differ ^= bits[3]  (avx512.q:next_swap+7) */
 	sar $63, %r9                                /* differ signed>>= 63  (avx512.q:next_swap+8) */
-	vpbroadcastq %r9, %zmm9                     /* 8x swap = differ  (avx512.q:next_swap+9) */
+	/* prove 3: cases swap = r9[0:64]<<0 in -0x1..0x0  (avx512.q:next_swap+10) */
+	/* prove 3: end */
+	vpbroadcastq %r9, %zmm9                     /* 8x swap = differ  (avx512.q:next_swap+12) */
 
 /* The ladder / Choose the factors */
 	vpandq .Lswapped(%rip), %zmm9, %zmm9        /* swap &= mem512[swapped]  (avx512-step.qi:first_product+7) */
@@ -565,10 +579,21 @@ qk_x25519_scalarmult_avx512:
 	vpaddq %zmm4, %zmm13, %zmm7                 /* 8x state[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm12, %zmm9, %zmm8                 /* 8x state[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm14, %zmm11, %zmm4                /* 8x state[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 4: cut A = zmm5[0:64]<<0 in 0x0..0x800000003ffff, zmm6[0:64]<<51 in 0x0..0x800000003ffff, zmm7[0:64]<<102 in 0x0..0x800000003ffff, zmm8[0:64]<<153 in 0x0..0x800000003ffff, zmm4[0:64]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+1) */
+	/* prove 4: cut B = zmm5[192:256]<<0 in 0x0..0x800000003ffff, zmm6[192:256]<<51 in 0x0..0x800000003ffff, zmm7[192:256]<<102 in 0x0..0x800000003ffff, zmm8[192:256]<<153 in 0x0..0x800000003ffff, zmm4[192:256]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+2) */
+	/* prove 4: cut C = zmm5[256:320]<<0 in 0x0..0x800000003ffff, zmm6[256:320]<<51 in 0x0..0x800000003ffff, zmm7[256:320]<<102 in 0x0..0x800000003ffff, zmm8[256:320]<<153 in 0x0..0x800000003ffff, zmm4[256:320]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+3) */
+	/* prove 4: cut D = zmm5[320:384]<<0 in 0x0..0x800000003ffff, zmm6[320:384]<<51 in 0x0..0x800000003ffff, zmm7[320:384]<<102 in 0x0..0x800000003ffff, zmm8[320:384]<<153 in 0x0..0x800000003ffff, zmm4[320:384]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+4) */
+	/* prove 4: cut x1_C = zmm5[384:448]<<0 in 0x0..0x800000003ffff, zmm6[384:448]<<51 in 0x0..0x800000003ffff, zmm7[384:448]<<102 in 0x0..0x800000003ffff, zmm8[384:448]<<153 in 0x0..0x800000003ffff, zmm4[384:448]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+5) */
+	/* prove 4: cut x1_D = zmm5[448:512]<<0 in 0x0..0x800000003ffff, zmm6[448:512]<<51 in 0x0..0x800000003ffff, zmm7[448:512]<<102 in 0x0..0x800000003ffff, zmm8[448:512]<<153 in 0x0..0x800000003ffff, zmm4[448:512]<<204 in 0x0..0x800000003ffff  (avx512.q:cut_points+6) */
+	/* prove 4: keep x1_C == x1 * C mod P25519  (avx512.q:cut_points+7) */
+	/* prove 4: keep x1_D == x1 * D mod P25519  (avx512.q:cut_points+8) */
+	/* prove 4: claim from_sums(A, B, C, D) == ladder_step(x1, swapped(swap, from_sums(old.A, old.B, old.C, old.D))) mod P25519  (avx512.q:qk_x25519_scalarmult_avx512+39) */
+	/* prove 4: join  (avx512.q:qk_x25519_scalarmult_avx512+40) */
+	/* prove 4: end */
 
 /* The ladder */
-	sub $1, %rdx                                /* =? steps -= 1  (avx512.q:qk_x25519_scalarmult_avx512+30) */
-	jne .Lnext_step                             /* goto next_step if !=  (avx512.q:qk_x25519_scalarmult_avx512+31) */
+	sub $1, %rdx                                /* =? steps -= 1  (avx512.q:qk_x25519_scalarmult_avx512+42) */
+	jne .Lnext_step                             /* goto next_step if !=  (avx512.q:qk_x25519_scalarmult_avx512+43) */
 
 /* x / z = (A + B) / (A - B) */
 	vmovdqa64 %zmm5, 256(%rsp)                  /* result[0] = state[0]  (../field25519/avx512-field.qi:copy+2) */
@@ -611,43 +636,57 @@ qk_x25519_scalarmult_avx512:
 	movabs $0xffffffffffffe, %rdi               /* t = 0xffffffffffffe  (../field25519/avx512-field.qi:lanes_to_fraction+7) */
 	sub 536(%rsp), %rdi                         /* t -= mem64[&result[4] + 24]  (../field25519/avx512-field.qi:lanes_to_fraction+8) */
 	add %rdi, %rdx                              /* x[4] += t  (../field25519/avx512-field.qi:lanes_to_fraction+9) */
+	/* prove 5: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rax[0:64]<<51 in 0x0..0x3fffffffffffffff, r10[0:64]<<102 in 0x0..0x3fffffffffffffff, r11[0:64]<<153 in 0x0..0x3fffffffffffffff, rdx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 5: end */
 
 /* x / z = (A + B) / (A - B) / Divide / Reduce fully */
-	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %rdi                               /* excess = x[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* x[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 6: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 6: end */
+	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rax, %rdi                              /* excess = x[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rax                    /* x[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 7: read limb1 = rax[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 7: end */
+	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r10, %rdi                              /* excess = x[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r10                    /* x[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 8: read limb2 = r10[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 8: end */
+	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r11, %rdi                              /* excess = x[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r11                    /* x[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 9: read limb3 = r11[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 9: end */
+	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 10: read limb4 = rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 10: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 10: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 10: end */
 
 /* x / z = (A + B) / (A - B) / Divide */
 	mov %r9, %rdi                               /* t = x[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -682,6 +721,8 @@ qk_x25519_scalarmult_avx512:
 	movq %rdi, 160(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 168(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 11: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 11: end */
 .Lnext_batch:
 	movq 88(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -695,7 +736,7 @@ qk_x25519_scalarmult_avx512:
 	movq %rcx, 192(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 200(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* x / z = (A + B) / (A - B) / Divide / 17 division steps */
 .Lnext_run:
@@ -705,6 +746,10 @@ qk_x25519_scalarmult_avx512:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 12: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 12: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 12: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 12: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -719,6 +764,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 13: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 13: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 13: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -733,6 +784,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -747,6 +804,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -761,6 +824,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -775,6 +844,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -789,6 +864,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -803,6 +884,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -817,6 +904,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -831,6 +924,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -845,6 +944,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -859,6 +964,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -873,6 +984,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -887,6 +1004,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -901,6 +1024,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 26: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 26: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 26: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 26: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 26: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 26: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -915,6 +1044,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 27: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 27: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 27: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 27: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 27: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 27: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -929,6 +1064,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 28: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 28: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 28: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 28: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 28: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 28: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -943,6 +1084,12 @@ qk_x25519_scalarmult_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 29: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 29: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 29: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 29: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 29: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 29: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -963,8 +1110,8 @@ qk_x25519_scalarmult_avx512:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 176(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -999,8 +1146,8 @@ qk_x25519_scalarmult_avx512:
 	movq %r8, 200(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* x / z = (A + B) / (A - B) / Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 176(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 184(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1285,73 +1432,91 @@ qk_x25519_scalarmult_avx512:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 40(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 30: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 30: end */
 
 /* x / z = (A + B) / (A - B) / Divide */
-	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 128(%rsp), %r9                         /* x[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* x[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rsi              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r9                               /* x[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 136(%rsp), %rax                        /* x[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rax                             /* x[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %rax                              /* x[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %r10                        /* x[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r10                             /* x[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r10                              /* x[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %r11                        /* x[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r11                             /* x[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rsi, %r11                              /* x[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %rdx                        /* x[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* x[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %rdx                              /* x[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 31: assume d = sp+128[0:64]<<0 in 0x0..0x7ffffffffffff, sp+136[0:64]<<51 in 0x0..0x7ffffffffffff, sp+144[0:64]<<102 in 0x0..0x7ffffffffffff, sp+152[0:64]<<153 in 0x0..0x7ffffffffffff, sp+160[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 31: end */
+	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 128(%rsp), %r9                         /* x[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* x[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rsi              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r9                               /* x[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 136(%rsp), %rax                        /* x[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rax                             /* x[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %rax                              /* x[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %r10                        /* x[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r10                             /* x[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r10                              /* x[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %r11                        /* x[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r11                             /* x[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rsi, %r11                              /* x[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %rdx                        /* x[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* x[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %rdx                              /* x[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 32: cut unreduced = r9[0:64]<<0 in 0x0..0x3fffffffffffffff, rax[0:64]<<51 in 0x0..0x3fffffffffffffff, r10[0:64]<<102 in 0x0..0x3fffffffffffffff, r11[0:64]<<153 in 0x0..0x3fffffffffffffff, rdx[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 32: end */
 
 /* x / z = (A + B) / (A - B) / Divide / Reduce fully */
-	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %r9, %rdi                               /* excess += x[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rax, %rdi                              /* excess += x[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r10, %rdi                              /* excess += x[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r11, %rdi                              /* excess += x[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += x[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %r9, %rdi                               /* excess = x[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r9                     /* x[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 33: read limb0 = r9[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 33: end */
+	add %rdi, %rax                              /* x[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rax, %rdi                              /* excess = x[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rax                    /* x[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 34: read limb1 = rax[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 34: end */
+	add %rdi, %r10                              /* x[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r10, %rdi                              /* excess = x[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r10                    /* x[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 35: read limb2 = r10[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 35: end */
+	add %rdi, %r11                              /* x[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r11, %rdi                              /* excess = x[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r11                    /* x[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 36: read limb3 = r11[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 36: end */
+	add %rdi, %rdx                              /* x[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 37: read limb4 = rdx[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 37: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 37: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 37: end */
 
 /* x / z = (A + B) / (A - B) */
-	movq 0(%rsp), %rdi                          /* out = saved_out  (avx512.q:qk_x25519_scalarmult_avx512+36) */
+	movq 0(%rsp), %rdi                          /* out = saved_out  (avx512.q:qk_x25519_scalarmult_avx512+48) */
 
 /* x / z = (A + B) / (A - B) / Store as bytes */
 	mov %rax, %rsi                              /* above = x[1]  (../field25519/amd64-limbs.qi:store_limbs+4) */
@@ -1374,63 +1539,63 @@ qk_x25519_scalarmult_avx512:
 	or %rsi, %r11                               /* x[3] |= above  (../field25519/amd64-limbs.qi:store_limbs+9) */
 	movq %r11, 24(%rdi)                         /* mem64[out + 24] = x[3]  (../field25519/amd64-limbs.qi:store_limbs+10) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %esi, %esi                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %edx, %edx                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %ecx, %ecx                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %r8d, %r8d                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %r9d, %r9d                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %eax, %eax                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %r10d, %r10d                           /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	xorl %r11d, %r11d                           /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 8(%rsp)                      /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 72(%rsp)                     /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 256(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 320(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 384(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 448(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	vmovups %zmm0, 512(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	movq 576(%rsp), %rsp                        /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm16, %xmm16, %xmm16               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm17, %xmm17, %xmm17               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm18, %xmm18, %xmm18               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm19, %xmm19, %xmm19               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm20, %xmm20, %xmm20               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm21, %xmm21, %xmm21               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm22, %xmm22, %xmm22               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm23, %xmm23, %xmm23               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm24, %xmm24, %xmm24               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm25, %xmm25, %xmm25               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vpxord %xmm26, %xmm26, %xmm26               /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %esi, %esi                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %edx, %edx                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %ecx, %ecx                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %r8d, %r8d                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %r9d, %r9d                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %eax, %eax                             /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %r10d, %r10d                           /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	xorl %r11d, %r11d                           /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 8(%rsp)                      /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 72(%rsp)                     /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 256(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 320(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 384(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 448(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	vmovups %zmm0, 512(%rsp)                    /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	movq 576(%rsp), %rsp                        /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	popq %r15                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	popq %r14                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	popq %r13                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	popq %r12                                   /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
-	ret                                         /* return  (avx512.q:qk_x25519_scalarmult_avx512+38) */
+	vzeroupper                                  /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
+	ret                                         /* return  (avx512.q:qk_x25519_scalarmult_avx512+50) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_avx512, . - qk_x25519_scalarmult_avx512

@@ -201,6 +201,55 @@ qk_x25519_eight_avx512:
 	vmovdqa64 %zmm11, 1664(%rsp)                /* D[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm13, 1728(%rsp)                /* D[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm5, 1792(%rsp)                 /* D[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
+	/* prove 1: read u0 = sp+256[0:64]<<0 in 0x0..0x7ffffffffffff, sp+320[0:64]<<51 in 0x0..0x7ffffffffffff, sp+384[0:64]<<102 in 0x0..0x7ffffffffffff, sp+448[0:64]<<153 in 0x0..0x7ffffffffffff, sp+512[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A0 = sp+576[0:64]<<0 in 0x0..0x800000003ffff, sp+640[0:64]<<51 in 0x0..0x800000003ffff, sp+704[0:64]<<102 in 0x0..0x800000003ffff, sp+768[0:64]<<153 in 0x0..0x800000003ffff, sp+832[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B0 = sp+896[0:64]<<0 in 0x0..0x800000003ffff, sp+960[0:64]<<51 in 0x0..0x800000003ffff, sp+1024[0:64]<<102 in 0x0..0x800000003ffff, sp+1088[0:64]<<153 in 0x0..0x800000003ffff, sp+1152[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C0 = sp+1216[0:64]<<0 in 0x0..0x800000003ffff, sp+1280[0:64]<<51 in 0x0..0x800000003ffff, sp+1344[0:64]<<102 in 0x0..0x800000003ffff, sp+1408[0:64]<<153 in 0x0..0x800000003ffff, sp+1472[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D0 = sp+1536[0:64]<<0 in 0x0..0x800000003ffff, sp+1600[0:64]<<51 in 0x0..0x800000003ffff, sp+1664[0:64]<<102 in 0x0..0x800000003ffff, sp+1728[0:64]<<153 in 0x0..0x800000003ffff, sp+1792[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u1 = sp+264[0:64]<<0 in 0x0..0x7ffffffffffff, sp+328[0:64]<<51 in 0x0..0x7ffffffffffff, sp+392[0:64]<<102 in 0x0..0x7ffffffffffff, sp+456[0:64]<<153 in 0x0..0x7ffffffffffff, sp+520[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A1 = sp+584[0:64]<<0 in 0x0..0x800000003ffff, sp+648[0:64]<<51 in 0x0..0x800000003ffff, sp+712[0:64]<<102 in 0x0..0x800000003ffff, sp+776[0:64]<<153 in 0x0..0x800000003ffff, sp+840[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B1 = sp+904[0:64]<<0 in 0x0..0x800000003ffff, sp+968[0:64]<<51 in 0x0..0x800000003ffff, sp+1032[0:64]<<102 in 0x0..0x800000003ffff, sp+1096[0:64]<<153 in 0x0..0x800000003ffff, sp+1160[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C1 = sp+1224[0:64]<<0 in 0x0..0x800000003ffff, sp+1288[0:64]<<51 in 0x0..0x800000003ffff, sp+1352[0:64]<<102 in 0x0..0x800000003ffff, sp+1416[0:64]<<153 in 0x0..0x800000003ffff, sp+1480[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D1 = sp+1544[0:64]<<0 in 0x0..0x800000003ffff, sp+1608[0:64]<<51 in 0x0..0x800000003ffff, sp+1672[0:64]<<102 in 0x0..0x800000003ffff, sp+1736[0:64]<<153 in 0x0..0x800000003ffff, sp+1800[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u2 = sp+272[0:64]<<0 in 0x0..0x7ffffffffffff, sp+336[0:64]<<51 in 0x0..0x7ffffffffffff, sp+400[0:64]<<102 in 0x0..0x7ffffffffffff, sp+464[0:64]<<153 in 0x0..0x7ffffffffffff, sp+528[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A2 = sp+592[0:64]<<0 in 0x0..0x800000003ffff, sp+656[0:64]<<51 in 0x0..0x800000003ffff, sp+720[0:64]<<102 in 0x0..0x800000003ffff, sp+784[0:64]<<153 in 0x0..0x800000003ffff, sp+848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B2 = sp+912[0:64]<<0 in 0x0..0x800000003ffff, sp+976[0:64]<<51 in 0x0..0x800000003ffff, sp+1040[0:64]<<102 in 0x0..0x800000003ffff, sp+1104[0:64]<<153 in 0x0..0x800000003ffff, sp+1168[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C2 = sp+1232[0:64]<<0 in 0x0..0x800000003ffff, sp+1296[0:64]<<51 in 0x0..0x800000003ffff, sp+1360[0:64]<<102 in 0x0..0x800000003ffff, sp+1424[0:64]<<153 in 0x0..0x800000003ffff, sp+1488[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D2 = sp+1552[0:64]<<0 in 0x0..0x800000003ffff, sp+1616[0:64]<<51 in 0x0..0x800000003ffff, sp+1680[0:64]<<102 in 0x0..0x800000003ffff, sp+1744[0:64]<<153 in 0x0..0x800000003ffff, sp+1808[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u3 = sp+280[0:64]<<0 in 0x0..0x7ffffffffffff, sp+344[0:64]<<51 in 0x0..0x7ffffffffffff, sp+408[0:64]<<102 in 0x0..0x7ffffffffffff, sp+472[0:64]<<153 in 0x0..0x7ffffffffffff, sp+536[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A3 = sp+600[0:64]<<0 in 0x0..0x800000003ffff, sp+664[0:64]<<51 in 0x0..0x800000003ffff, sp+728[0:64]<<102 in 0x0..0x800000003ffff, sp+792[0:64]<<153 in 0x0..0x800000003ffff, sp+856[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B3 = sp+920[0:64]<<0 in 0x0..0x800000003ffff, sp+984[0:64]<<51 in 0x0..0x800000003ffff, sp+1048[0:64]<<102 in 0x0..0x800000003ffff, sp+1112[0:64]<<153 in 0x0..0x800000003ffff, sp+1176[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C3 = sp+1240[0:64]<<0 in 0x0..0x800000003ffff, sp+1304[0:64]<<51 in 0x0..0x800000003ffff, sp+1368[0:64]<<102 in 0x0..0x800000003ffff, sp+1432[0:64]<<153 in 0x0..0x800000003ffff, sp+1496[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D3 = sp+1560[0:64]<<0 in 0x0..0x800000003ffff, sp+1624[0:64]<<51 in 0x0..0x800000003ffff, sp+1688[0:64]<<102 in 0x0..0x800000003ffff, sp+1752[0:64]<<153 in 0x0..0x800000003ffff, sp+1816[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u4 = sp+288[0:64]<<0 in 0x0..0x7ffffffffffff, sp+352[0:64]<<51 in 0x0..0x7ffffffffffff, sp+416[0:64]<<102 in 0x0..0x7ffffffffffff, sp+480[0:64]<<153 in 0x0..0x7ffffffffffff, sp+544[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A4 = sp+608[0:64]<<0 in 0x0..0x800000003ffff, sp+672[0:64]<<51 in 0x0..0x800000003ffff, sp+736[0:64]<<102 in 0x0..0x800000003ffff, sp+800[0:64]<<153 in 0x0..0x800000003ffff, sp+864[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B4 = sp+928[0:64]<<0 in 0x0..0x800000003ffff, sp+992[0:64]<<51 in 0x0..0x800000003ffff, sp+1056[0:64]<<102 in 0x0..0x800000003ffff, sp+1120[0:64]<<153 in 0x0..0x800000003ffff, sp+1184[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C4 = sp+1248[0:64]<<0 in 0x0..0x800000003ffff, sp+1312[0:64]<<51 in 0x0..0x800000003ffff, sp+1376[0:64]<<102 in 0x0..0x800000003ffff, sp+1440[0:64]<<153 in 0x0..0x800000003ffff, sp+1504[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D4 = sp+1568[0:64]<<0 in 0x0..0x800000003ffff, sp+1632[0:64]<<51 in 0x0..0x800000003ffff, sp+1696[0:64]<<102 in 0x0..0x800000003ffff, sp+1760[0:64]<<153 in 0x0..0x800000003ffff, sp+1824[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u5 = sp+296[0:64]<<0 in 0x0..0x7ffffffffffff, sp+360[0:64]<<51 in 0x0..0x7ffffffffffff, sp+424[0:64]<<102 in 0x0..0x7ffffffffffff, sp+488[0:64]<<153 in 0x0..0x7ffffffffffff, sp+552[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A5 = sp+616[0:64]<<0 in 0x0..0x800000003ffff, sp+680[0:64]<<51 in 0x0..0x800000003ffff, sp+744[0:64]<<102 in 0x0..0x800000003ffff, sp+808[0:64]<<153 in 0x0..0x800000003ffff, sp+872[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B5 = sp+936[0:64]<<0 in 0x0..0x800000003ffff, sp+1000[0:64]<<51 in 0x0..0x800000003ffff, sp+1064[0:64]<<102 in 0x0..0x800000003ffff, sp+1128[0:64]<<153 in 0x0..0x800000003ffff, sp+1192[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C5 = sp+1256[0:64]<<0 in 0x0..0x800000003ffff, sp+1320[0:64]<<51 in 0x0..0x800000003ffff, sp+1384[0:64]<<102 in 0x0..0x800000003ffff, sp+1448[0:64]<<153 in 0x0..0x800000003ffff, sp+1512[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D5 = sp+1576[0:64]<<0 in 0x0..0x800000003ffff, sp+1640[0:64]<<51 in 0x0..0x800000003ffff, sp+1704[0:64]<<102 in 0x0..0x800000003ffff, sp+1768[0:64]<<153 in 0x0..0x800000003ffff, sp+1832[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u6 = sp+304[0:64]<<0 in 0x0..0x7ffffffffffff, sp+368[0:64]<<51 in 0x0..0x7ffffffffffff, sp+432[0:64]<<102 in 0x0..0x7ffffffffffff, sp+496[0:64]<<153 in 0x0..0x7ffffffffffff, sp+560[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A6 = sp+624[0:64]<<0 in 0x0..0x800000003ffff, sp+688[0:64]<<51 in 0x0..0x800000003ffff, sp+752[0:64]<<102 in 0x0..0x800000003ffff, sp+816[0:64]<<153 in 0x0..0x800000003ffff, sp+880[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B6 = sp+944[0:64]<<0 in 0x0..0x800000003ffff, sp+1008[0:64]<<51 in 0x0..0x800000003ffff, sp+1072[0:64]<<102 in 0x0..0x800000003ffff, sp+1136[0:64]<<153 in 0x0..0x800000003ffff, sp+1200[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C6 = sp+1264[0:64]<<0 in 0x0..0x800000003ffff, sp+1328[0:64]<<51 in 0x0..0x800000003ffff, sp+1392[0:64]<<102 in 0x0..0x800000003ffff, sp+1456[0:64]<<153 in 0x0..0x800000003ffff, sp+1520[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D6 = sp+1584[0:64]<<0 in 0x0..0x800000003ffff, sp+1648[0:64]<<51 in 0x0..0x800000003ffff, sp+1712[0:64]<<102 in 0x0..0x800000003ffff, sp+1776[0:64]<<153 in 0x0..0x800000003ffff, sp+1840[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: read u7 = sp+312[0:64]<<0 in 0x0..0x7ffffffffffff, sp+376[0:64]<<51 in 0x0..0x7ffffffffffff, sp+440[0:64]<<102 in 0x0..0x7ffffffffffff, sp+504[0:64]<<153 in 0x0..0x7ffffffffffff, sp+568[0:64]<<204 in 0x0..0x7ffffffffffff  (avx512-lanes.qi:start_ladder+9) */
+	/* prove 1: cut A7 = sp+632[0:64]<<0 in 0x0..0x800000003ffff, sp+696[0:64]<<51 in 0x0..0x800000003ffff, sp+760[0:64]<<102 in 0x0..0x800000003ffff, sp+824[0:64]<<153 in 0x0..0x800000003ffff, sp+888[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 1: cut B7 = sp+952[0:64]<<0 in 0x0..0x800000003ffff, sp+1016[0:64]<<51 in 0x0..0x800000003ffff, sp+1080[0:64]<<102 in 0x0..0x800000003ffff, sp+1144[0:64]<<153 in 0x0..0x800000003ffff, sp+1208[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 1: cut C7 = sp+1272[0:64]<<0 in 0x0..0x800000003ffff, sp+1336[0:64]<<51 in 0x0..0x800000003ffff, sp+1400[0:64]<<102 in 0x0..0x800000003ffff, sp+1464[0:64]<<153 in 0x0..0x800000003ffff, sp+1528[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 1: cut D7 = sp+1592[0:64]<<0 in 0x0..0x800000003ffff, sp+1656[0:64]<<51 in 0x0..0x800000003ffff, sp+1720[0:64]<<102 in 0x0..0x800000003ffff, sp+1784[0:64]<<153 in 0x0..0x800000003ffff, sp+1848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 1: claim from_sums(A0, B0, C0, D0) == (1, 0, u0, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A1, B1, C1, D1) == (1, 0, u1, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A2, B2, C2, D2) == (1, 0, u2, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A3, B3, C3, D3) == (1, 0, u3, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A4, B4, C4, D4) == (1, 0, u4, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A5, B5, C5, D5) == (1, 0, u5, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A6, B6, C6, D6) == (1, 0, u6, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: claim from_sums(A7, B7, C7, D7) == (1, 0, u7, 1) mod P25519  (avx512-lanes.qi:start_ladder+11) */
+	/* prove 1: end */
 
 /* The ladder */
 	lea 2176(%rsp), %rdi                        /* first_word = &changes  (eight_avx512.q:qk_x25519_eight_avx512+16) */
@@ -450,6 +499,31 @@ qk_x25519_eight_avx512:
 	vmovdqa64 832(%rsp), %zmm13                 /* chosen[4] = A[4]  (avx512-lanes.qi:square_either+3) */
 	vmovdqa64 1472(%rsp), %zmm14                /* t = C[4]  (avx512-lanes.qi:square_either+4) */
 	vmovdqu64 %zmm14, %zmm13{%k1}               /* 8x chosen[4] = t where swap  (avx512-lanes.qi:square_either+5) */
+	/* prove 2: read swap0 = k1[0:1]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen00 = zmm9[0:64]<<0 in 0x0..0x800000003ffff, zmm10[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm12[0:64]<<153 in 0x0..0x800000003ffff, zmm13[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap1 = k1[1:2]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen01 = zmm9[64:128]<<0 in 0x0..0x800000003ffff, zmm10[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm12[64:128]<<153 in 0x0..0x800000003ffff, zmm13[64:128]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap2 = k1[2:3]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen02 = zmm9[128:192]<<0 in 0x0..0x800000003ffff, zmm10[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm12[128:192]<<153 in 0x0..0x800000003ffff, zmm13[128:192]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap3 = k1[3:4]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen03 = zmm9[192:256]<<0 in 0x0..0x800000003ffff, zmm10[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm12[192:256]<<153 in 0x0..0x800000003ffff, zmm13[192:256]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap4 = k1[4:5]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen04 = zmm9[256:320]<<0 in 0x0..0x800000003ffff, zmm10[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm12[256:320]<<153 in 0x0..0x800000003ffff, zmm13[256:320]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap5 = k1[5:6]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen05 = zmm9[320:384]<<0 in 0x0..0x800000003ffff, zmm10[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm12[320:384]<<153 in 0x0..0x800000003ffff, zmm13[320:384]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap6 = k1[6:7]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen06 = zmm9[384:448]<<0 in 0x0..0x800000003ffff, zmm10[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm12[384:448]<<153 in 0x0..0x800000003ffff, zmm13[384:448]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: read swap7 = k1[7:8]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 2: cut chosen07 = zmm9[448:512]<<0 in 0x0..0x800000003ffff, zmm10[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm12[448:512]<<153 in 0x0..0x800000003ffff, zmm13[448:512]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 2: claim chosen00 == either(swap0, (C0, D0)[0], (A0, B0)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen01 == either(swap1, (C1, D1)[0], (A1, B1)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen02 == either(swap2, (C2, D2)[0], (A2, B2)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen03 == either(swap3, (C3, D3)[0], (A3, B3)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen04 == either(swap4, (C4, D4)[0], (A4, B4)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen05 == either(swap5, (C5, D5)[0], (A5, B5)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen06 == either(swap6, (C6, D6)[0], (A6, B6)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: claim chosen07 == either(swap7, (C7, D7)[0], (A7, B7)[0]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 2: end */
 
 /* The ladder / AA; S and T = DA +- CB / Square */
 	vpxord %xmm14, %xmm14, %xmm14               /* columns[0] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -600,6 +674,31 @@ qk_x25519_eight_avx512:
 	vmovdqa64 1152(%rsp), %zmm8                 /* chosen[4] = B[4]  (avx512-lanes.qi:square_either+3) */
 	vmovdqa64 1792(%rsp), %zmm14                /* t = D[4]  (avx512-lanes.qi:square_either+4) */
 	vmovdqu64 %zmm14, %zmm8{%k1}                /* 8x chosen[4] = t where swap  (avx512-lanes.qi:square_either+5) */
+	/* prove 3: read swap0 = k1[0:1]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen10 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm7[0:64]<<153 in 0x0..0x800000003ffff, zmm8[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap1 = k1[1:2]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen11 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm7[64:128]<<153 in 0x0..0x800000003ffff, zmm8[64:128]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap2 = k1[2:3]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen12 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm7[128:192]<<153 in 0x0..0x800000003ffff, zmm8[128:192]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap3 = k1[3:4]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen13 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm7[192:256]<<153 in 0x0..0x800000003ffff, zmm8[192:256]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap4 = k1[4:5]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen14 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm7[256:320]<<153 in 0x0..0x800000003ffff, zmm8[256:320]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap5 = k1[5:6]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen15 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm7[320:384]<<153 in 0x0..0x800000003ffff, zmm8[320:384]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap6 = k1[6:7]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen16 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm7[384:448]<<153 in 0x0..0x800000003ffff, zmm8[384:448]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: read swap7 = k1[7:8]<<0 in 0x0..0x1  (avx512-lanes.qi:square_either+9) */
+	/* prove 3: cut chosen17 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm7[448:512]<<153 in 0x0..0x800000003ffff, zmm8[448:512]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:square_either+10) */
+	/* prove 3: claim chosen10 == either(swap0, (C0, D0)[1], (A0, B0)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen11 == either(swap1, (C1, D1)[1], (A1, B1)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen12 == either(swap2, (C2, D2)[1], (A2, B2)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen13 == either(swap3, (C3, D3)[1], (A3, B3)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen14 == either(swap4, (C4, D4)[1], (A4, B4)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen15 == either(swap5, (C5, D5)[1], (A5, B5)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen16 == either(swap6, (C6, D6)[1], (A6, B6)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: claim chosen17 == either(swap7, (C7, D7)[1], (A7, B7)[1]) mod P25519  (avx512-lanes.qi:square_either+11) */
+	/* prove 3: end */
 
 /* The ladder / BB / Square */
 	vpxord %xmm14, %xmm14, %xmm14               /* columns[0] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -1438,6 +1537,55 @@ qk_x25519_eight_avx512:
 	vmovdqa64 %zmm11, 1024(%rsp)                /* B[2] = t[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm13, 1088(%rsp)                /* B[3] = t[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm5, 1152(%rsp)                 /* B[4] = t[4]  (../field25519/avx512-field.qi:copy+2) */
+	/* prove 4: cut A0 = sp+576[0:64]<<0 in 0x0..0x800000003ffff, sp+640[0:64]<<51 in 0x0..0x800000003ffff, sp+704[0:64]<<102 in 0x0..0x800000003ffff, sp+768[0:64]<<153 in 0x0..0x800000003ffff, sp+832[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B0 = sp+896[0:64]<<0 in 0x0..0x800000003ffff, sp+960[0:64]<<51 in 0x0..0x800000003ffff, sp+1024[0:64]<<102 in 0x0..0x800000003ffff, sp+1088[0:64]<<153 in 0x0..0x800000003ffff, sp+1152[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C0 = sp+1216[0:64]<<0 in 0x0..0x800000003ffff, sp+1280[0:64]<<51 in 0x0..0x800000003ffff, sp+1344[0:64]<<102 in 0x0..0x800000003ffff, sp+1408[0:64]<<153 in 0x0..0x800000003ffff, sp+1472[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D0 = sp+1536[0:64]<<0 in 0x0..0x800000003ffff, sp+1600[0:64]<<51 in 0x0..0x800000003ffff, sp+1664[0:64]<<102 in 0x0..0x800000003ffff, sp+1728[0:64]<<153 in 0x0..0x800000003ffff, sp+1792[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A1 = sp+584[0:64]<<0 in 0x0..0x800000003ffff, sp+648[0:64]<<51 in 0x0..0x800000003ffff, sp+712[0:64]<<102 in 0x0..0x800000003ffff, sp+776[0:64]<<153 in 0x0..0x800000003ffff, sp+840[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B1 = sp+904[0:64]<<0 in 0x0..0x800000003ffff, sp+968[0:64]<<51 in 0x0..0x800000003ffff, sp+1032[0:64]<<102 in 0x0..0x800000003ffff, sp+1096[0:64]<<153 in 0x0..0x800000003ffff, sp+1160[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C1 = sp+1224[0:64]<<0 in 0x0..0x800000003ffff, sp+1288[0:64]<<51 in 0x0..0x800000003ffff, sp+1352[0:64]<<102 in 0x0..0x800000003ffff, sp+1416[0:64]<<153 in 0x0..0x800000003ffff, sp+1480[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D1 = sp+1544[0:64]<<0 in 0x0..0x800000003ffff, sp+1608[0:64]<<51 in 0x0..0x800000003ffff, sp+1672[0:64]<<102 in 0x0..0x800000003ffff, sp+1736[0:64]<<153 in 0x0..0x800000003ffff, sp+1800[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A2 = sp+592[0:64]<<0 in 0x0..0x800000003ffff, sp+656[0:64]<<51 in 0x0..0x800000003ffff, sp+720[0:64]<<102 in 0x0..0x800000003ffff, sp+784[0:64]<<153 in 0x0..0x800000003ffff, sp+848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B2 = sp+912[0:64]<<0 in 0x0..0x800000003ffff, sp+976[0:64]<<51 in 0x0..0x800000003ffff, sp+1040[0:64]<<102 in 0x0..0x800000003ffff, sp+1104[0:64]<<153 in 0x0..0x800000003ffff, sp+1168[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C2 = sp+1232[0:64]<<0 in 0x0..0x800000003ffff, sp+1296[0:64]<<51 in 0x0..0x800000003ffff, sp+1360[0:64]<<102 in 0x0..0x800000003ffff, sp+1424[0:64]<<153 in 0x0..0x800000003ffff, sp+1488[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D2 = sp+1552[0:64]<<0 in 0x0..0x800000003ffff, sp+1616[0:64]<<51 in 0x0..0x800000003ffff, sp+1680[0:64]<<102 in 0x0..0x800000003ffff, sp+1744[0:64]<<153 in 0x0..0x800000003ffff, sp+1808[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A3 = sp+600[0:64]<<0 in 0x0..0x800000003ffff, sp+664[0:64]<<51 in 0x0..0x800000003ffff, sp+728[0:64]<<102 in 0x0..0x800000003ffff, sp+792[0:64]<<153 in 0x0..0x800000003ffff, sp+856[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B3 = sp+920[0:64]<<0 in 0x0..0x800000003ffff, sp+984[0:64]<<51 in 0x0..0x800000003ffff, sp+1048[0:64]<<102 in 0x0..0x800000003ffff, sp+1112[0:64]<<153 in 0x0..0x800000003ffff, sp+1176[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C3 = sp+1240[0:64]<<0 in 0x0..0x800000003ffff, sp+1304[0:64]<<51 in 0x0..0x800000003ffff, sp+1368[0:64]<<102 in 0x0..0x800000003ffff, sp+1432[0:64]<<153 in 0x0..0x800000003ffff, sp+1496[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D3 = sp+1560[0:64]<<0 in 0x0..0x800000003ffff, sp+1624[0:64]<<51 in 0x0..0x800000003ffff, sp+1688[0:64]<<102 in 0x0..0x800000003ffff, sp+1752[0:64]<<153 in 0x0..0x800000003ffff, sp+1816[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A4 = sp+608[0:64]<<0 in 0x0..0x800000003ffff, sp+672[0:64]<<51 in 0x0..0x800000003ffff, sp+736[0:64]<<102 in 0x0..0x800000003ffff, sp+800[0:64]<<153 in 0x0..0x800000003ffff, sp+864[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B4 = sp+928[0:64]<<0 in 0x0..0x800000003ffff, sp+992[0:64]<<51 in 0x0..0x800000003ffff, sp+1056[0:64]<<102 in 0x0..0x800000003ffff, sp+1120[0:64]<<153 in 0x0..0x800000003ffff, sp+1184[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C4 = sp+1248[0:64]<<0 in 0x0..0x800000003ffff, sp+1312[0:64]<<51 in 0x0..0x800000003ffff, sp+1376[0:64]<<102 in 0x0..0x800000003ffff, sp+1440[0:64]<<153 in 0x0..0x800000003ffff, sp+1504[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D4 = sp+1568[0:64]<<0 in 0x0..0x800000003ffff, sp+1632[0:64]<<51 in 0x0..0x800000003ffff, sp+1696[0:64]<<102 in 0x0..0x800000003ffff, sp+1760[0:64]<<153 in 0x0..0x800000003ffff, sp+1824[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A5 = sp+616[0:64]<<0 in 0x0..0x800000003ffff, sp+680[0:64]<<51 in 0x0..0x800000003ffff, sp+744[0:64]<<102 in 0x0..0x800000003ffff, sp+808[0:64]<<153 in 0x0..0x800000003ffff, sp+872[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B5 = sp+936[0:64]<<0 in 0x0..0x800000003ffff, sp+1000[0:64]<<51 in 0x0..0x800000003ffff, sp+1064[0:64]<<102 in 0x0..0x800000003ffff, sp+1128[0:64]<<153 in 0x0..0x800000003ffff, sp+1192[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C5 = sp+1256[0:64]<<0 in 0x0..0x800000003ffff, sp+1320[0:64]<<51 in 0x0..0x800000003ffff, sp+1384[0:64]<<102 in 0x0..0x800000003ffff, sp+1448[0:64]<<153 in 0x0..0x800000003ffff, sp+1512[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D5 = sp+1576[0:64]<<0 in 0x0..0x800000003ffff, sp+1640[0:64]<<51 in 0x0..0x800000003ffff, sp+1704[0:64]<<102 in 0x0..0x800000003ffff, sp+1768[0:64]<<153 in 0x0..0x800000003ffff, sp+1832[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A6 = sp+624[0:64]<<0 in 0x0..0x800000003ffff, sp+688[0:64]<<51 in 0x0..0x800000003ffff, sp+752[0:64]<<102 in 0x0..0x800000003ffff, sp+816[0:64]<<153 in 0x0..0x800000003ffff, sp+880[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B6 = sp+944[0:64]<<0 in 0x0..0x800000003ffff, sp+1008[0:64]<<51 in 0x0..0x800000003ffff, sp+1072[0:64]<<102 in 0x0..0x800000003ffff, sp+1136[0:64]<<153 in 0x0..0x800000003ffff, sp+1200[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C6 = sp+1264[0:64]<<0 in 0x0..0x800000003ffff, sp+1328[0:64]<<51 in 0x0..0x800000003ffff, sp+1392[0:64]<<102 in 0x0..0x800000003ffff, sp+1456[0:64]<<153 in 0x0..0x800000003ffff, sp+1520[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D6 = sp+1584[0:64]<<0 in 0x0..0x800000003ffff, sp+1648[0:64]<<51 in 0x0..0x800000003ffff, sp+1712[0:64]<<102 in 0x0..0x800000003ffff, sp+1776[0:64]<<153 in 0x0..0x800000003ffff, sp+1840[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: cut A7 = sp+632[0:64]<<0 in 0x0..0x800000003ffff, sp+696[0:64]<<51 in 0x0..0x800000003ffff, sp+760[0:64]<<102 in 0x0..0x800000003ffff, sp+824[0:64]<<153 in 0x0..0x800000003ffff, sp+888[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+1) */
+	/* prove 4: cut B7 = sp+952[0:64]<<0 in 0x0..0x800000003ffff, sp+1016[0:64]<<51 in 0x0..0x800000003ffff, sp+1080[0:64]<<102 in 0x0..0x800000003ffff, sp+1144[0:64]<<153 in 0x0..0x800000003ffff, sp+1208[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+2) */
+	/* prove 4: cut C7 = sp+1272[0:64]<<0 in 0x0..0x800000003ffff, sp+1336[0:64]<<51 in 0x0..0x800000003ffff, sp+1400[0:64]<<102 in 0x0..0x800000003ffff, sp+1464[0:64]<<153 in 0x0..0x800000003ffff, sp+1528[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+3) */
+	/* prove 4: cut D7 = sp+1592[0:64]<<0 in 0x0..0x800000003ffff, sp+1656[0:64]<<51 in 0x0..0x800000003ffff, sp+1720[0:64]<<102 in 0x0..0x800000003ffff, sp+1784[0:64]<<153 in 0x0..0x800000003ffff, sp+1848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:cut_points+4) */
+	/* prove 4: claim from_sums(A0, B0) == ladder_double(from_sums(chosen00, chosen10)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C0, D0) == ladder_sum(u0, from_sums(old.A0, old.B0, old.C0, old.D0)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A1, B1) == ladder_double(from_sums(chosen01, chosen11)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C1, D1) == ladder_sum(u1, from_sums(old.A1, old.B1, old.C1, old.D1)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A2, B2) == ladder_double(from_sums(chosen02, chosen12)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C2, D2) == ladder_sum(u2, from_sums(old.A2, old.B2, old.C2, old.D2)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A3, B3) == ladder_double(from_sums(chosen03, chosen13)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C3, D3) == ladder_sum(u3, from_sums(old.A3, old.B3, old.C3, old.D3)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A4, B4) == ladder_double(from_sums(chosen04, chosen14)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C4, D4) == ladder_sum(u4, from_sums(old.A4, old.B4, old.C4, old.D4)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A5, B5) == ladder_double(from_sums(chosen05, chosen15)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C5, D5) == ladder_sum(u5, from_sums(old.A5, old.B5, old.C5, old.D5)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A6, B6) == ladder_double(from_sums(chosen06, chosen16)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C6, D6) == ladder_sum(u6, from_sums(old.A6, old.B6, old.C6, old.D6)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: claim from_sums(A7, B7) == ladder_double(from_sums(chosen07, chosen17)) mod P25519  (avx512-lanes.qi:step_lanes+36) */
+	/* prove 4: claim from_sums(C7, D7) == ladder_sum(u7, from_sums(old.A7, old.B7, old.C7, old.D7)) mod P25519  (avx512-lanes.qi:step_lanes+37) */
+	/* prove 4: end */
 
 /* The ladder */
 	ror $1, %rdx                                /* bit >>>= 1  (eight_avx512.q:qk_x25519_eight_avx512+24) */
@@ -1500,33 +1648,59 @@ qk_x25519_eight_avx512:
 	vpaddq %zmm14, %zmm5, %zmm5                 /* 8x z[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm15, %zmm6, %zmm6                 /* 8x z[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm16, %zmm3, %zmm3                 /* 8x z[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 5: cut unreduced0 = zmm2[0:64]<<0 in 0x0..0x800000003ffff, zmm4[0:64]<<51 in 0x0..0x800000003ffff, zmm5[0:64]<<102 in 0x0..0x800000003ffff, zmm6[0:64]<<153 in 0x0..0x800000003ffff, zmm3[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced1 = zmm2[64:128]<<0 in 0x0..0x800000003ffff, zmm4[64:128]<<51 in 0x0..0x800000003ffff, zmm5[64:128]<<102 in 0x0..0x800000003ffff, zmm6[64:128]<<153 in 0x0..0x800000003ffff, zmm3[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced2 = zmm2[128:192]<<0 in 0x0..0x800000003ffff, zmm4[128:192]<<51 in 0x0..0x800000003ffff, zmm5[128:192]<<102 in 0x0..0x800000003ffff, zmm6[128:192]<<153 in 0x0..0x800000003ffff, zmm3[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced3 = zmm2[192:256]<<0 in 0x0..0x800000003ffff, zmm4[192:256]<<51 in 0x0..0x800000003ffff, zmm5[192:256]<<102 in 0x0..0x800000003ffff, zmm6[192:256]<<153 in 0x0..0x800000003ffff, zmm3[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced4 = zmm2[256:320]<<0 in 0x0..0x800000003ffff, zmm4[256:320]<<51 in 0x0..0x800000003ffff, zmm5[256:320]<<102 in 0x0..0x800000003ffff, zmm6[256:320]<<153 in 0x0..0x800000003ffff, zmm3[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced5 = zmm2[320:384]<<0 in 0x0..0x800000003ffff, zmm4[320:384]<<51 in 0x0..0x800000003ffff, zmm5[320:384]<<102 in 0x0..0x800000003ffff, zmm6[320:384]<<153 in 0x0..0x800000003ffff, zmm3[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced6 = zmm2[384:448]<<0 in 0x0..0x800000003ffff, zmm4[384:448]<<51 in 0x0..0x800000003ffff, zmm5[384:448]<<102 in 0x0..0x800000003ffff, zmm6[384:448]<<153 in 0x0..0x800000003ffff, zmm3[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: cut unreduced7 = zmm2[448:512]<<0 in 0x0..0x800000003ffff, zmm4[448:512]<<51 in 0x0..0x800000003ffff, zmm5[448:512]<<102 in 0x0..0x800000003ffff, zmm6[448:512]<<153 in 0x0..0x800000003ffff, zmm3[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 5: end */
 
 /* Divide and store / Freeze */
-	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += z[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += z[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += z[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += z[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += z[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm7, %zmm2             /* 8x z[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = z[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x z[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm2, %zmm2                  /* z[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm4, %zmm7                    /* 8x excess = z[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x z[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm4, %zmm4                  /* z[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = z[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm6, %zmm6                  /* 8x z[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm5, %zmm5                  /* z[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = z[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x z[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm6, %zmm6                  /* z[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm3, %zmm3                  /* z[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm7                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm2, %zmm7, %zmm7                  /* 8x excess += z[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm4, %zmm7, %zmm7                  /* 8x excess += z[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm5, %zmm7, %zmm7                  /* 8x excess += z[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm6, %zmm7, %zmm7                  /* 8x excess += z[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm3, %zmm7, %zmm7                  /* 8x excess += z[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm7, %zmm7                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm7, %zmm2             /* 8x z[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm2, %zmm7                    /* 8x excess = z[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm4, %zmm4                  /* 8x z[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm2, %zmm2                  /* z[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm4, %zmm7                    /* 8x excess = z[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm5, %zmm5                  /* 8x z[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm4, %zmm4                  /* z[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm5, %zmm7                    /* 8x excess = z[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm6, %zmm6                  /* 8x z[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm5, %zmm5                  /* z[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm6, %zmm7                    /* 8x excess = z[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm7, %zmm3, %zmm3                  /* 8x z[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm6, %zmm6                  /* z[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm3, %zmm3                  /* z[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 6: cut reduced0 = zmm2[0:64]<<0 in 0x0..0x7ffffffffffff, zmm4[0:64]<<51 in 0x0..0x7ffffffffffff, zmm5[0:64]<<102 in 0x0..0x7ffffffffffff, zmm6[0:64]<<153 in 0x0..0x7ffffffffffff, zmm3[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced1 = zmm2[64:128]<<0 in 0x0..0x7ffffffffffff, zmm4[64:128]<<51 in 0x0..0x7ffffffffffff, zmm5[64:128]<<102 in 0x0..0x7ffffffffffff, zmm6[64:128]<<153 in 0x0..0x7ffffffffffff, zmm3[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced2 = zmm2[128:192]<<0 in 0x0..0x7ffffffffffff, zmm4[128:192]<<51 in 0x0..0x7ffffffffffff, zmm5[128:192]<<102 in 0x0..0x7ffffffffffff, zmm6[128:192]<<153 in 0x0..0x7ffffffffffff, zmm3[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced3 = zmm2[192:256]<<0 in 0x0..0x7ffffffffffff, zmm4[192:256]<<51 in 0x0..0x7ffffffffffff, zmm5[192:256]<<102 in 0x0..0x7ffffffffffff, zmm6[192:256]<<153 in 0x0..0x7ffffffffffff, zmm3[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced4 = zmm2[256:320]<<0 in 0x0..0x7ffffffffffff, zmm4[256:320]<<51 in 0x0..0x7ffffffffffff, zmm5[256:320]<<102 in 0x0..0x7ffffffffffff, zmm6[256:320]<<153 in 0x0..0x7ffffffffffff, zmm3[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced5 = zmm2[320:384]<<0 in 0x0..0x7ffffffffffff, zmm4[320:384]<<51 in 0x0..0x7ffffffffffff, zmm5[320:384]<<102 in 0x0..0x7ffffffffffff, zmm6[320:384]<<153 in 0x0..0x7ffffffffffff, zmm3[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced6 = zmm2[384:448]<<0 in 0x0..0x7ffffffffffff, zmm4[384:448]<<51 in 0x0..0x7ffffffffffff, zmm5[384:448]<<102 in 0x0..0x7ffffffffffff, zmm6[384:448]<<153 in 0x0..0x7ffffffffffff, zmm3[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: cut reduced7 = zmm2[448:512]<<0 in 0x0..0x7ffffffffffff, zmm4[448:512]<<51 in 0x0..0x7ffffffffffff, zmm5[448:512]<<102 in 0x0..0x7ffffffffffff, zmm6[448:512]<<153 in 0x0..0x7ffffffffffff, zmm3[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 6: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 6: end */
 
 /* Divide and store */
 	vporq %zmm4, %zmm2, %zmm7                   /* any = z[0] | z[1]  (../field25519/avx512-field.qi:find_zeros+3) */
@@ -1659,43 +1833,57 @@ qk_x25519_eight_avx512:
 	movq %r9, 32(%rsp)                          /* numerator[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $0, %r9d                                /* t = 0  (../field25519/amd64-limbs.qi:move+3) */
 	movq %r9, 40(%rsp)                          /* numerator[4] = t  (../field25519/amd64-limbs.qi:move+4) */
+	/* prove 7: cut unreduced = rdi[0:64]<<0 in 0x0..0x3fffffffffffffff, rsi[0:64]<<51 in 0x0..0x3fffffffffffffff, rdx[0:64]<<102 in 0x0..0x3fffffffffffffff, rcx[0:64]<<153 in 0x0..0x3fffffffffffffff, r8[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 7: end */
 
 /* Divide and store / Divide / Reduce fully */
-	mov %r8, %r9                                /* excess = inverse[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r8                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %r9, %rdi                               /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rdi, %r9                               /* excess += inverse[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rsi, %r9                               /* excess += inverse[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %r9                               /* excess += inverse[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %r9                               /* excess += inverse[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %r9                                /* excess += inverse[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %r9, %rdi                               /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r8, %r9                                /* excess = inverse[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r8                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %r9, %rdi                               /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %r9d                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rdi, %r9                               /* excess += inverse[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rsi, %r9                               /* excess += inverse[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %r9                               /* excess += inverse[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %r9                               /* excess += inverse[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %r9                                /* excess += inverse[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %r9, %r9                          /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %r9, %rdi                               /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rdi, %r9                               /* excess = inverse[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdi                    /* inverse[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rsi                               /* inverse[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 8: read limb0 = rdi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 8: end */
+	add %r9, %rsi                               /* inverse[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rsi, %r9                               /* excess = inverse[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* inverse[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rdx                               /* inverse[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 9: read limb1 = rsi[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 9: end */
+	add %r9, %rdx                               /* inverse[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %r9                               /* excess = inverse[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* inverse[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %rcx                               /* inverse[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 10: read limb2 = rdx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 10: end */
+	add %r9, %rcx                               /* inverse[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %r9                               /* excess = inverse[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %r9                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* inverse[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %r9, %r8                                /* inverse[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r8                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 11: read limb3 = rcx[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 11: end */
+	add %r9, %r8                                /* inverse[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r8                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 12: read limb4 = r8[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 12: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 12: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 12: end */
 
 /* Divide and store / Divide */
 	mov %rdi, %rdi                              /* t = inverse[0]  (../field25519/amd64-limbs.qi:move+3) */
@@ -1730,6 +1918,8 @@ qk_x25519_eight_avx512:
 	movq %rdi, 160(%rsp)                        /* d[4] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:divide+8) */
 	movq $12, 168(%rsp)                         /* batches_left = 12  (../field25519/amd64-divide.qi:divide+9) */
+	/* prove 13: let steps = 0  (../field25519/amd64-divide.qi:divide+11) */
+	/* prove 13: end */
 .Lnext_batch:
 	movq 88(%rsp), %rsi                         /* t = f[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* low_f = t  (../field25519/amd64-limbs.qi:move+4) */
@@ -1743,7 +1933,7 @@ qk_x25519_eight_avx512:
 	movq %rcx, 192(%rsp)                        /* batch[2] = t  (../field25519/amd64-limbs.qi:move+4) */
 	mov $1, %ecx                                /* t = 1  (../field25519/amd64-limbs.qi:move+3) */
 	movq %rcx, 200(%rsp)                        /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+14) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:divide+17) */
 
 /* Divide and store / Divide / 17 division steps */
 .Lnext_run:
@@ -1753,6 +1943,10 @@ qk_x25519_eight_avx512:
 	mov %rdx, %r9                               /* packed[1] = low_g  (../field25519/amd64-divide.qi:run+4) */
 	and $0x1ffff, %r9                           /* packed[1] &= 0x1ffff  (../field25519/amd64-divide.qi:run+5) */
 	or .Lrun_constants+8(%rip), %r9             /* packed[1] |= mem64[run_constants + 8]  (../field25519/amd64-divide.qi:run+6) */
+	/* prove 14: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 14: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 14: cut g = r9[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 14: end */
 	mov %r9, %rax                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r9,%r8), %r10                         /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r9, %r11                               /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1767,6 +1961,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 15: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 15: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 15: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1781,6 +1981,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 16: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 16: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 16: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1795,6 +2001,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 17: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 17: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 17: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1809,6 +2021,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 18: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 18: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 18: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1823,6 +2041,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 19: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 19: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 19: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 19: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 19: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1837,6 +2061,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 20: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 20: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 20: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1851,6 +2081,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 21: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 21: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 21: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1865,6 +2101,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 22: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 22: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 22: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1879,6 +2121,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 23: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 23: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 23: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1893,6 +2141,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 24: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 24: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 24: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1907,6 +2161,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 25: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 25: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 25: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1921,6 +2181,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 26: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 26: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 26: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 26: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 26: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 26: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1935,6 +2201,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 27: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 27: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 27: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 27: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 27: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 27: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1949,6 +2221,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 28: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 28: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 28: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 28: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 28: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 28: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1963,6 +2241,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 29: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 29: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 29: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 29: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 29: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 29: end */
 	mov %r10, %r9                               /* odd = packed[2]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%r10,%r8), %rax                        /* packed[1] = packed[2] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %r10, %r11                              /* difference = packed[2]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1977,6 +2261,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %rax                                /* packed[1] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 30: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 30: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 30: cut g = rax[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 30: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 30: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 30: end */
 	mov %rax, %r9                               /* odd = packed[1]  (../field25519/amd64-divide.qi:divstep+2) */
 	lea (%rax,%r8), %r10                        /* packed[2] = packed[1] + packed[0]  (../field25519/amd64-divide.qi:divstep+3) */
 	mov %rax, %r11                              /* difference = packed[1]  (../field25519/amd64-divide.qi:divstep+4) */
@@ -1991,6 +2281,12 @@ qk_x25519_eight_avx512:
 	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:divstep+13) */
 	sar $1, %r10                                /* packed[2] signed>>= 1  (../field25519/amd64-divide.qi:divstep+14) */
 	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:divstep+15) */
+	/* prove 31: cut zeta = rdi[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 31: cut f = r8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
+	/* prove 31: cut g = r10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
+	/* prove 31: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 31: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 31: end */
 	lea 0x100000(%r8), %r9                      /* m[0] = packed[0] + 0x100000  (../field25519/amd64-divide.qi:read_row+1) */
 	shl $22, %r9                                /* m[0] <<= 22  (../field25519/amd64-divide.qi:read_row+2) */
 	sar $43, %r9                                /* m[0] signed>>= 43  (../field25519/amd64-divide.qi:read_row+3) */
@@ -2011,8 +2307,8 @@ qk_x25519_eight_avx512:
 	imul %r10, %rdx                             /* low_g *= m[3]  (../field25519/amd64-divide.qi:transform_words+7) */
 	add %r12, %rsi                              /* low_f += from_b  (../field25519/amd64-divide.qi:transform_words+8) */
 	add %r11, %rdx                              /* low_g += from_a  (../field25519/amd64-divide.qi:transform_words+9) */
-	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+14) */
-	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+15) */
+	sar $17, %rsi                               /* low_f signed>>= 17  (../field25519/amd64-divide.qi:run+16) */
+	sar $17, %rdx                               /* low_g signed>>= 17  (../field25519/amd64-divide.qi:run+17) */
 	movq 176(%rsp), %r11                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %r11, %r11                              /* above = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 192(%rsp), %r12                        /* t = batch[2]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2047,8 +2343,8 @@ qk_x25519_eight_avx512:
 	movq %r8, 200(%rsp)                         /* batch[3] = t  (../field25519/amd64-limbs.qi:move+4) */
 
 /* Divide and store / Divide */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+17) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+18) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:divide+20) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:divide+21) */
 	movq 176(%rsp), %rsi                        /* t = batch[0]  (../field25519/amd64-limbs.qi:move+3) */
 	mov %rsi, %rsi                              /* m[0] = t  (../field25519/amd64-limbs.qi:move+4) */
 	movq 184(%rsp), %rdx                        /* t = batch[1]  (../field25519/amd64-limbs.qi:move+3) */
@@ -2333,70 +2629,88 @@ qk_x25519_eight_avx512:
 	shrd $51, %r12, %r13                        /* low[1] = (high[1] low[1]) >> 51  (../field25519/amd64-divide.qi:transform_limbs+22) */
 	add %r15, %r13                              /* low[1] += multiple[1]  (../field25519/amd64-divide.qi:transform_limbs+27) */
 	movq %r13, 40(%rsp)                         /* numerator[4] = low[1]  (../field25519/amd64-divide.qi:transform_limbs+29) */
+	/* prove 32: let steps_applied = steps  (../field25519/amd64-divide.qi:divide+26) */
+	/* prove 32: end */
 
 /* Divide and store / Divide */
-	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+22) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+23) */
-	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+24) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+25) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+26) */
-	movq 128(%rsp), %rsi                        /* inverse[0] = d[0]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rsi                             /* inverse[0] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdx, %rsi                              /* inverse[0] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 136(%rsp), %rdx                        /* inverse[1] = d[1]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rdx                             /* inverse[1] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rcx, %rdx                              /* inverse[1] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 144(%rsp), %rcx                        /* inverse[2] = d[2]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %rcx                             /* inverse[2] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r8, %rcx                               /* inverse[2] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 152(%rsp), %r8                         /* inverse[3] = d[3]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r8                              /* inverse[3] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %r9, %r8                                /* inverse[3] += bias  (../field25519/amd64-divide.qi:divide+32) */
-	movq 160(%rsp), %r9                         /* inverse[4] = d[4]  (../field25519/amd64-divide.qi:divide+29) */
-	imul %rdi, %r9                              /* inverse[4] *= sign  (../field25519/amd64-divide.qi:divide+30) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+31) */
-	add %rdi, %r9                               /* inverse[4] += bias  (../field25519/amd64-divide.qi:divide+32) */
+	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:divide+28) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:divide+29) */
+	/* prove 33: assume d = sp+128[0:64]<<0 in 0x0..0x7ffffffffffff, sp+136[0:64]<<51 in 0x0..0x7ffffffffffff, sp+144[0:64]<<102 in 0x0..0x7ffffffffffff, sp+152[0:64]<<153 in 0x0..0x7ffffffffffff, sp+160[0:64]<<204 in -0x78000000000000..0x78000000000000  (../field25519/amd64-divide.qi:divide+31) */
+	/* prove 33: end */
+	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:divide+33) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:divide+34) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:divide+35) */
+	movq 128(%rsp), %rsi                        /* inverse[0] = d[0]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rsi                             /* inverse[0] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffed0, %rdx              /* bias = 0x7ffffffffffed0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdx, %rsi                              /* inverse[0] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 136(%rsp), %rdx                        /* inverse[1] = d[1]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rdx                             /* inverse[1] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rcx              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rcx, %rdx                              /* inverse[1] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 144(%rsp), %rcx                        /* inverse[2] = d[2]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %rcx                             /* inverse[2] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r8               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r8, %rcx                               /* inverse[2] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 152(%rsp), %r8                         /* inverse[3] = d[3]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r8                              /* inverse[3] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %r9               /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %r9, %r8                                /* inverse[3] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	movq 160(%rsp), %r9                         /* inverse[4] = d[4]  (../field25519/amd64-divide.qi:divide+38) */
+	imul %rdi, %r9                              /* inverse[4] *= sign  (../field25519/amd64-divide.qi:divide+39) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = 0x7ffffffffffff0  (../field25519/amd64-divide.qi:divide+40) */
+	add %rdi, %r9                               /* inverse[4] += bias  (../field25519/amd64-divide.qi:divide+41) */
+	/* prove 34: cut unreduced = rsi[0:64]<<0 in 0x0..0x3fffffffffffffff, rdx[0:64]<<51 in 0x0..0x3fffffffffffffff, rcx[0:64]<<102 in 0x0..0x3fffffffffffffff, r8[0:64]<<153 in 0x0..0x3fffffffffffffff, r9[0:64]<<204 in 0x0..0x3fffffffffffffff  (../field25519/amd64-limbs.qi:freeze+3) */
+	/* prove 34: end */
 
 /* Divide and store / Divide / Reduce fully */
-	mov %r9, %rdi                               /* excess = inverse[4]  (../field25519/amd64-limbs.qi:freeze+3) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+4) */
-	and .Llow_51(%rip), %r9                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+5) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+6) */
-	add %rdi, %rsi                              /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+7) */
-	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+8) */
-	add %rsi, %rdi                              /* excess += inverse[0]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rdx, %rdi                              /* excess += inverse[1]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %rcx, %rdi                              /* excess += inverse[2]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r8, %rdi                               /* excess += inverse[3]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	add %r9, %rdi                               /* excess += inverse[4]  (../field25519/amd64-limbs.qi:freeze+10) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+11) */
-	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+13) */
-	add %rdi, %rsi                              /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+14) */
+	mov %r9, %rdi                               /* excess = inverse[4]  (../field25519/amd64-limbs.qi:freeze+6) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+7) */
+	and .Llow_51(%rip), %r9                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+8) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+9) */
+	add %rdi, %rsi                              /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+10) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:freeze+11) */
+	add %rsi, %rdi                              /* excess += inverse[0]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rdx, %rdi                              /* excess += inverse[1]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %rcx, %rdi                              /* excess += inverse[2]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r8, %rdi                               /* excess += inverse[3]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	add %r9, %rdi                               /* excess += inverse[4]  (../field25519/amd64-limbs.qi:freeze+13) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:freeze+14) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:freeze+16) */
+	add %rdi, %rsi                              /* inverse[0] += excess  (../field25519/amd64-limbs.qi:freeze+17) */
 	mov %rsi, %rdi                              /* excess = inverse[0]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rsi                    /* inverse[0] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rdx                              /* inverse[1] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 35: read limb0 = rsi[0:64]<<0 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 35: end */
+	add %rdi, %rdx                              /* inverse[1] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rdx, %rdi                              /* excess = inverse[1]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rdx                    /* inverse[1] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %rcx                              /* inverse[2] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 36: read limb1 = rdx[0:64]<<51 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 36: end */
+	add %rdi, %rcx                              /* inverse[2] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %rcx, %rdi                              /* excess = inverse[2]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %rcx                    /* inverse[2] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r8                               /* inverse[3] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
+	/* prove 37: read limb2 = rcx[0:64]<<102 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 37: end */
+	add %rdi, %r8                               /* inverse[3] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
 	mov %r8, %rdi                               /* excess = inverse[3]  (../field25519/amd64-limbs.qi:carry_up+3) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:carry_up+4) */
 	and .Llow_51(%rip), %r8                     /* inverse[3] &= mem64[low_51]  (../field25519/amd64-limbs.qi:carry_up+5) */
-	add %rdi, %r9                               /* inverse[4] += excess  (../field25519/amd64-limbs.qi:carry_up+6) */
-	and .Llow_51(%rip), %r9                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+16) */
+	/* prove 38: read limb3 = r8[0:64]<<153 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:carry_up+7) */
+	/* prove 38: end */
+	add %rdi, %r9                               /* inverse[4] += excess  (../field25519/amd64-limbs.qi:carry_up+9) */
+	and .Llow_51(%rip), %r9                     /* inverse[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:freeze+19) */
+	/* prove 39: read limb4 = r9[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/amd64-limbs.qi:freeze+21) */
+	/* prove 39: let reduced = limb0 + limb1 + limb2 + limb3 + limb4  (../field25519/amd64-limbs.qi:freeze+22) */
+	/* prove 39: claim reduced == unreduced % P25519  (../field25519/amd64-limbs.qi:freeze+23) */
+	/* prove 39: end */
 
 /* Divide and store */
 	vpbroadcastq %rsi, %zmm13                   /* 8x x[0] = inverse[0]  (../field25519/avx512-field.qi:to_vectors+2) */
@@ -2420,33 +2734,59 @@ qk_x25519_eight_avx512:
 	vmovdqa64 %zmm6, %zmm11                     /* x[2] = value[2]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm3, %zmm10                     /* x[3] = value[3]  (../field25519/avx512-field.qi:copy+2) */
 	vmovdqa64 %zmm2, %zmm9                      /* x[4] = value[4]  (../field25519/avx512-field.qi:copy+2) */
+	/* prove 40: cut unreduced0 = zmm13[0:64]<<0 in 0x0..0x800000003ffff, zmm12[0:64]<<51 in 0x0..0x800000003ffff, zmm11[0:64]<<102 in 0x0..0x800000003ffff, zmm10[0:64]<<153 in 0x0..0x800000003ffff, zmm9[0:64]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced1 = zmm13[64:128]<<0 in 0x0..0x800000003ffff, zmm12[64:128]<<51 in 0x0..0x800000003ffff, zmm11[64:128]<<102 in 0x0..0x800000003ffff, zmm10[64:128]<<153 in 0x0..0x800000003ffff, zmm9[64:128]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced2 = zmm13[128:192]<<0 in 0x0..0x800000003ffff, zmm12[128:192]<<51 in 0x0..0x800000003ffff, zmm11[128:192]<<102 in 0x0..0x800000003ffff, zmm10[128:192]<<153 in 0x0..0x800000003ffff, zmm9[128:192]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced3 = zmm13[192:256]<<0 in 0x0..0x800000003ffff, zmm12[192:256]<<51 in 0x0..0x800000003ffff, zmm11[192:256]<<102 in 0x0..0x800000003ffff, zmm10[192:256]<<153 in 0x0..0x800000003ffff, zmm9[192:256]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced4 = zmm13[256:320]<<0 in 0x0..0x800000003ffff, zmm12[256:320]<<51 in 0x0..0x800000003ffff, zmm11[256:320]<<102 in 0x0..0x800000003ffff, zmm10[256:320]<<153 in 0x0..0x800000003ffff, zmm9[256:320]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced5 = zmm13[320:384]<<0 in 0x0..0x800000003ffff, zmm12[320:384]<<51 in 0x0..0x800000003ffff, zmm11[320:384]<<102 in 0x0..0x800000003ffff, zmm10[320:384]<<153 in 0x0..0x800000003ffff, zmm9[320:384]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced6 = zmm13[384:448]<<0 in 0x0..0x800000003ffff, zmm12[384:448]<<51 in 0x0..0x800000003ffff, zmm11[384:448]<<102 in 0x0..0x800000003ffff, zmm10[384:448]<<153 in 0x0..0x800000003ffff, zmm9[384:448]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: cut unreduced7 = zmm13[448:512]<<0 in 0x0..0x800000003ffff, zmm12[448:512]<<51 in 0x0..0x800000003ffff, zmm11[448:512]<<102 in 0x0..0x800000003ffff, zmm10[448:512]<<153 in 0x0..0x800000003ffff, zmm9[448:512]<<204 in 0x0..0x800000003ffff  (../field25519/avx512-field.qi:freeze_lanes+5) */
+	/* prove 40: end */
 
 /* Divide and store / Freeze */
-	vmovdqa64 %zmm1, %zmm2                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+3) */
-	vpaddq %zmm13, %zmm2, %zmm2                 /* 8x excess += x[0]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm12, %zmm2, %zmm2                 /* 8x excess += x[1]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm11, %zmm2, %zmm2                 /* 8x excess += x[2]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm10, %zmm2, %zmm2                 /* 8x excess += x[3]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpaddq %zmm9, %zmm2, %zmm2                  /* 8x excess += x[4]  (../field25519/avx512-field.qi:freeze_lanes+5) */
-	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+6) */
-	vpmadd52luq %zmm1, %zmm2, %zmm13            /* 8x x[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+8) */
-	vpsrlq $51, %zmm13, %zmm2                   /* 8x excess = x[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm2, %zmm12, %zmm12                /* 8x x[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm13, %zmm13                /* x[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm12, %zmm2                   /* 8x excess = x[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm2, %zmm11, %zmm11                /* 8x x[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm12, %zmm12                /* x[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm11, %zmm2                   /* 8x excess = x[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm2, %zmm10, %zmm10                /* 8x x[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm11, %zmm11                /* x[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpsrlq $51, %zmm10, %zmm2                   /* 8x excess = x[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
-	vpaddq %zmm2, %zmm9, %zmm9                  /* 8x x[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+12) */
-	vpandq %zmm0, %zmm10, %zmm10                /* x[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
-	vpandq %zmm0, %zmm9, %zmm9                  /* x[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+14) */
+	vmovdqa64 %zmm1, %zmm2                      /* excess = nineteen  (../field25519/avx512-field.qi:freeze_lanes+8) */
+	vpaddq %zmm13, %zmm2, %zmm2                 /* 8x excess += x[0]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm12, %zmm2, %zmm2                 /* 8x excess += x[1]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm11, %zmm2, %zmm2                 /* 8x excess += x[2]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm10, %zmm2, %zmm2                 /* 8x excess += x[3]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpaddq %zmm9, %zmm2, %zmm2                  /* 8x excess += x[4]  (../field25519/avx512-field.qi:freeze_lanes+10) */
+	vpsrlq $51, %zmm2, %zmm2                    /* 8x excess unsigned>>= 51  (../field25519/avx512-field.qi:freeze_lanes+11) */
+	vpmadd52luq %zmm1, %zmm2, %zmm13            /* 8x x[0] += low52(excess * nineteen)  (../field25519/avx512-field.qi:freeze_lanes+13) */
+	vpsrlq $51, %zmm13, %zmm2                   /* 8x excess = x[0] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm2, %zmm12, %zmm12                /* 8x x[1] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm13, %zmm13                /* x[0] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm12, %zmm2                   /* 8x excess = x[1] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm2, %zmm11, %zmm11                /* 8x x[2] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm12, %zmm12                /* x[1] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm11, %zmm2                   /* 8x excess = x[2] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm2, %zmm10, %zmm10                /* 8x x[3] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm11, %zmm11                /* x[2] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpsrlq $51, %zmm10, %zmm2                   /* 8x excess = x[3] unsigned>> 51  (../field25519/avx512-field.qi:freeze_lanes+16) */
+	vpaddq %zmm2, %zmm9, %zmm9                  /* 8x x[4] += excess  (../field25519/avx512-field.qi:freeze_lanes+17) */
+	vpandq %zmm0, %zmm10, %zmm10                /* x[3] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	vpandq %zmm0, %zmm9, %zmm9                  /* x[4] &= limb_mask  (../field25519/avx512-field.qi:freeze_lanes+19) */
+	/* prove 41: cut reduced0 = zmm13[0:64]<<0 in 0x0..0x7ffffffffffff, zmm12[0:64]<<51 in 0x0..0x7ffffffffffff, zmm11[0:64]<<102 in 0x0..0x7ffffffffffff, zmm10[0:64]<<153 in 0x0..0x7ffffffffffff, zmm9[0:64]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced1 = zmm13[64:128]<<0 in 0x0..0x7ffffffffffff, zmm12[64:128]<<51 in 0x0..0x7ffffffffffff, zmm11[64:128]<<102 in 0x0..0x7ffffffffffff, zmm10[64:128]<<153 in 0x0..0x7ffffffffffff, zmm9[64:128]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced2 = zmm13[128:192]<<0 in 0x0..0x7ffffffffffff, zmm12[128:192]<<51 in 0x0..0x7ffffffffffff, zmm11[128:192]<<102 in 0x0..0x7ffffffffffff, zmm10[128:192]<<153 in 0x0..0x7ffffffffffff, zmm9[128:192]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced3 = zmm13[192:256]<<0 in 0x0..0x7ffffffffffff, zmm12[192:256]<<51 in 0x0..0x7ffffffffffff, zmm11[192:256]<<102 in 0x0..0x7ffffffffffff, zmm10[192:256]<<153 in 0x0..0x7ffffffffffff, zmm9[192:256]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced4 = zmm13[256:320]<<0 in 0x0..0x7ffffffffffff, zmm12[256:320]<<51 in 0x0..0x7ffffffffffff, zmm11[256:320]<<102 in 0x0..0x7ffffffffffff, zmm10[256:320]<<153 in 0x0..0x7ffffffffffff, zmm9[256:320]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced5 = zmm13[320:384]<<0 in 0x0..0x7ffffffffffff, zmm12[320:384]<<51 in 0x0..0x7ffffffffffff, zmm11[320:384]<<102 in 0x0..0x7ffffffffffff, zmm10[320:384]<<153 in 0x0..0x7ffffffffffff, zmm9[320:384]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced6 = zmm13[384:448]<<0 in 0x0..0x7ffffffffffff, zmm12[384:448]<<51 in 0x0..0x7ffffffffffff, zmm11[384:448]<<102 in 0x0..0x7ffffffffffff, zmm10[384:448]<<153 in 0x0..0x7ffffffffffff, zmm9[384:448]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: cut reduced7 = zmm13[448:512]<<0 in 0x0..0x7ffffffffffff, zmm12[448:512]<<51 in 0x0..0x7ffffffffffff, zmm11[448:512]<<102 in 0x0..0x7ffffffffffff, zmm10[448:512]<<153 in 0x0..0x7ffffffffffff, zmm9[448:512]<<204 in 0x0..0x7ffffffffffff  (../field25519/avx512-field.qi:freeze_lanes+23) */
+	/* prove 41: claim reduced0 == unreduced0 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced1 == unreduced1 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced2 == unreduced2 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced3 == unreduced3 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced4 == unreduced4 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced5 == unreduced5 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced6 == unreduced6 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: claim reduced7 == unreduced7 % P25519  (../field25519/avx512-field.qi:freeze_lanes+24) */
+	/* prove 41: end */
 
 /* Divide and store */
 	movq 0(%rsp), %rdi                          /* out = saved_out  (eight_avx512.q:qk_x25519_eight_avx512+33) */
@@ -2555,6 +2895,23 @@ qk_x25519_eight_avx512:
 qk_x25519_eight_avx512.multiply_value:
 .Lmultiply_value:
 	.cfi_startproc
+	/* prove 1: read left0 = zmm2[0:64]<<0 in 0x0..0x800000003ffff, zmm4[0:64]<<51 in 0x0..0x800000003ffff, zmm5[0:64]<<102 in 0x0..0x800000003ffff, zmm6[0:64]<<153 in 0x0..0x800000003ffff, zmm3[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right0 = sp+584[0:64]<<0 in 0x0..0x800000003ffff, sp+648[0:64]<<51 in 0x0..0x800000003ffff, sp+712[0:64]<<102 in 0x0..0x800000003ffff, sp+776[0:64]<<153 in 0x0..0x800000003ffff, sp+840[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left1 = zmm2[64:128]<<0 in 0x0..0x800000003ffff, zmm4[64:128]<<51 in 0x0..0x800000003ffff, zmm5[64:128]<<102 in 0x0..0x800000003ffff, zmm6[64:128]<<153 in 0x0..0x800000003ffff, zmm3[64:128]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right1 = sp+592[0:64]<<0 in 0x0..0x800000003ffff, sp+656[0:64]<<51 in 0x0..0x800000003ffff, sp+720[0:64]<<102 in 0x0..0x800000003ffff, sp+784[0:64]<<153 in 0x0..0x800000003ffff, sp+848[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left2 = zmm2[128:192]<<0 in 0x0..0x800000003ffff, zmm4[128:192]<<51 in 0x0..0x800000003ffff, zmm5[128:192]<<102 in 0x0..0x800000003ffff, zmm6[128:192]<<153 in 0x0..0x800000003ffff, zmm3[128:192]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right2 = sp+600[0:64]<<0 in 0x0..0x800000003ffff, sp+664[0:64]<<51 in 0x0..0x800000003ffff, sp+728[0:64]<<102 in 0x0..0x800000003ffff, sp+792[0:64]<<153 in 0x0..0x800000003ffff, sp+856[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left3 = zmm2[192:256]<<0 in 0x0..0x800000003ffff, zmm4[192:256]<<51 in 0x0..0x800000003ffff, zmm5[192:256]<<102 in 0x0..0x800000003ffff, zmm6[192:256]<<153 in 0x0..0x800000003ffff, zmm3[192:256]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right3 = sp+608[0:64]<<0 in 0x0..0x800000003ffff, sp+672[0:64]<<51 in 0x0..0x800000003ffff, sp+736[0:64]<<102 in 0x0..0x800000003ffff, sp+800[0:64]<<153 in 0x0..0x800000003ffff, sp+864[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left4 = zmm2[256:320]<<0 in 0x0..0x800000003ffff, zmm4[256:320]<<51 in 0x0..0x800000003ffff, zmm5[256:320]<<102 in 0x0..0x800000003ffff, zmm6[256:320]<<153 in 0x0..0x800000003ffff, zmm3[256:320]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right4 = sp+616[0:64]<<0 in 0x0..0x800000003ffff, sp+680[0:64]<<51 in 0x0..0x800000003ffff, sp+744[0:64]<<102 in 0x0..0x800000003ffff, sp+808[0:64]<<153 in 0x0..0x800000003ffff, sp+872[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left5 = zmm2[320:384]<<0 in 0x0..0x800000003ffff, zmm4[320:384]<<51 in 0x0..0x800000003ffff, zmm5[320:384]<<102 in 0x0..0x800000003ffff, zmm6[320:384]<<153 in 0x0..0x800000003ffff, zmm3[320:384]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right5 = sp+624[0:64]<<0 in 0x0..0x800000003ffff, sp+688[0:64]<<51 in 0x0..0x800000003ffff, sp+752[0:64]<<102 in 0x0..0x800000003ffff, sp+816[0:64]<<153 in 0x0..0x800000003ffff, sp+880[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left6 = zmm2[384:448]<<0 in 0x0..0x800000003ffff, zmm4[384:448]<<51 in 0x0..0x800000003ffff, zmm5[384:448]<<102 in 0x0..0x800000003ffff, zmm6[384:448]<<153 in 0x0..0x800000003ffff, zmm3[384:448]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right6 = sp+632[0:64]<<0 in 0x0..0x800000003ffff, sp+696[0:64]<<51 in 0x0..0x800000003ffff, sp+760[0:64]<<102 in 0x0..0x800000003ffff, sp+824[0:64]<<153 in 0x0..0x800000003ffff, sp+888[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: read left7 = zmm2[448:512]<<0 in 0x0..0x800000003ffff, zmm4[448:512]<<51 in 0x0..0x800000003ffff, zmm5[448:512]<<102 in 0x0..0x800000003ffff, zmm6[448:512]<<153 in 0x0..0x800000003ffff, zmm3[448:512]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+3) */
+	/* prove 1: read right7 = sp+640[0:64]<<0 in 0x0..0x800000003ffff, sp+704[0:64]<<51 in 0x0..0x800000003ffff, sp+768[0:64]<<102 in 0x0..0x800000003ffff, sp+832[0:64]<<153 in 0x0..0x800000003ffff, sp+896[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+4) */
+	/* prove 1: end */
 
 /* Multiply */
 	vpxord %xmm7, %xmm7, %xmm7                  /* ones[5] = 0  (../field25519/avx512-field.qi:clear+2) */
@@ -2669,6 +3026,23 @@ qk_x25519_eight_avx512.multiply_value:
 	vpaddq %zmm9, %zmm6, %zmm6                  /* 8x value[2] += excess[1]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm10, %zmm3, %zmm3                 /* 8x value[3] += excess[2]  (../field25519/avx512-field.qi:carry+9) */
 	vpaddq %zmm11, %zmm2, %zmm2                 /* 8x value[4] += excess[3]  (../field25519/avx512-field.qi:carry+9) */
+	/* prove 2: cut product0 = zmm4[0:64]<<0 in 0x0..0x800000003ffff, zmm5[0:64]<<51 in 0x0..0x800000003ffff, zmm6[0:64]<<102 in 0x0..0x800000003ffff, zmm3[0:64]<<153 in 0x0..0x800000003ffff, zmm2[0:64]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product1 = zmm4[64:128]<<0 in 0x0..0x800000003ffff, zmm5[64:128]<<51 in 0x0..0x800000003ffff, zmm6[64:128]<<102 in 0x0..0x800000003ffff, zmm3[64:128]<<153 in 0x0..0x800000003ffff, zmm2[64:128]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product2 = zmm4[128:192]<<0 in 0x0..0x800000003ffff, zmm5[128:192]<<51 in 0x0..0x800000003ffff, zmm6[128:192]<<102 in 0x0..0x800000003ffff, zmm3[128:192]<<153 in 0x0..0x800000003ffff, zmm2[128:192]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product3 = zmm4[192:256]<<0 in 0x0..0x800000003ffff, zmm5[192:256]<<51 in 0x0..0x800000003ffff, zmm6[192:256]<<102 in 0x0..0x800000003ffff, zmm3[192:256]<<153 in 0x0..0x800000003ffff, zmm2[192:256]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product4 = zmm4[256:320]<<0 in 0x0..0x800000003ffff, zmm5[256:320]<<51 in 0x0..0x800000003ffff, zmm6[256:320]<<102 in 0x0..0x800000003ffff, zmm3[256:320]<<153 in 0x0..0x800000003ffff, zmm2[256:320]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product5 = zmm4[320:384]<<0 in 0x0..0x800000003ffff, zmm5[320:384]<<51 in 0x0..0x800000003ffff, zmm6[320:384]<<102 in 0x0..0x800000003ffff, zmm3[320:384]<<153 in 0x0..0x800000003ffff, zmm2[320:384]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product6 = zmm4[384:448]<<0 in 0x0..0x800000003ffff, zmm5[384:448]<<51 in 0x0..0x800000003ffff, zmm6[384:448]<<102 in 0x0..0x800000003ffff, zmm3[384:448]<<153 in 0x0..0x800000003ffff, zmm2[384:448]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: cut product7 = zmm4[448:512]<<0 in 0x0..0x800000003ffff, zmm5[448:512]<<51 in 0x0..0x800000003ffff, zmm6[448:512]<<102 in 0x0..0x800000003ffff, zmm3[448:512]<<153 in 0x0..0x800000003ffff, zmm2[448:512]<<204 in 0x0..0x800000003ffff  (avx512-lanes.qi:multiply_value+11) */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product2 == left2 * right2 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product3 == left3 * right3 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product4 == left4 * right4 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product5 == left5 * right5 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product6 == left6 * right6 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: claim product7 == left7 * right7 mod P25519  (avx512-lanes.qi:multiply_value+12) */
+	/* prove 2: end */
 	ret                                         /* return  (avx512-lanes.qi:multiply_value+0) */
 	.cfi_endproc
 	.size qk_x25519_eight_avx512.multiply_value, . - qk_x25519_eight_avx512.multiply_value

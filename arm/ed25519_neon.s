@@ -301,6 +301,7 @@ qk_ed25519_neon.multiply_base:
 
 /* The combs / Look up a comb */
 .Lnext_comb:
+	/* prove 1: read position = r0[0:8]<<0 in 0x0..0xfe  (neon-comb.qi:look_up+6) */
 	lsr r2, r0, #5                              /* shift = position unsigned>> 5  (neon-points.qi:scalar_bits+3) */
 	add r3, sp, #16                             /* at = &scalar_words  (neon-points.qi:scalar_bits+2) */
 	add r3, r3, r2, lsl #2                      /* at += (shift << 2)  (neon-points.qi:scalar_bits+4) */
@@ -313,260 +314,276 @@ qk_ed25519_neon.multiply_base:
 	vld1.8 {d4, d5}, [r1:128]!                  /* entry[0][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d6, d7}, [r1:128]!                  /* entry[1][0] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
 	orr r2, r2, r3, lsl r4                      /* word |= (above << shift)  (neon-points.qi:scalar_bits+10) */
+	/* prove 1: cases tooth0 = r2[0:1]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
+	/* prove 1: cases tooth1 = r2[3:4]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
+	/* prove 1: cases tooth2 = r2[6:7]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
+	/* prove 1: cases tooth3 = r2[9:10]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
+	/* prove 1: cases tooth4 = r2[12:13]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
 	vld1.8 {d16, d17}, [r1:128]!                /* entry[1][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	ubfx r3, r2, #12, #1                        /* negate = bits 12 to 12 of word  (neon-comb.qi:look_up+5) */
+	ubfx r3, r2, #12, #1                        /* negate = bits 12 to 12 of word  (neon-comb.qi:look_up+12) */
 	vld1.8 {d18, d19}, [r1:128]!                /* entry[2][0] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	sub r3, r3, #1                              /* negate -= 1  (neon-comb.qi:look_up+6) */
+	sub r3, r3, #1                              /* negate -= 1  (neon-comb.qi:look_up+13) */
 	vld1.8 {d20, d21}, [r1:128]!                /* entry[2][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	eor r2, r2, r3                              /* word ^= negate  (neon-comb.qi:look_up+7) */
-	and r12, r2, #1                             /* index = word & 1  (neon-comb.qi:look_up+8) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+10) */
-	and r4, r2, #2                              /* chosen = word & 2  (neon-comb.qi:look_up+11) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+10) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+12) */
-	and r4, r2, #4                              /* chosen = word & 4  (neon-comb.qi:look_up+11) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+10) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+12) */
-	and r4, r2, #8                              /* chosen = word & 8  (neon-comb.qi:look_up+11) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+12) */
-	rsb r4, r12, #0                             /* chosen = 0 - index  (neon-comb.qi:look_up+16) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	rsb r2, r12, #1                             /* chosen = 1 - index  (neon-comb.qi:look_up+16) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q1, q11, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	rsb r4, r12, #5                             /* chosen = 5 - index  (neon-comb.qi:look_up+16) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q13, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q2, q12, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	rsb r5, r12, #2                             /* chosen = 2 - index  (neon-comb.qi:look_up+16) */
-	vbit q8, q11, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q13, q14                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vdup.32 q13, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	rsb r2, r12, #4                             /* chosen = 4 - index  (neon-comb.qi:look_up+16) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	rsb r6, r12, #3                             /* chosen = 3 - index  (neon-comb.qi:look_up+16) */
-	vbit q9, q12, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vdup.32 q12, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q14, q13                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	asr r4, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vbit q9, q11, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	rsb r5, r12, #7                             /* chosen = 7 - index  (neon-comb.qi:look_up+16) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q4, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vdup.32 q7, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q10, q5, q13                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vbit q3, q4, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	rsb r4, r12, #6                             /* chosen = 6 - index  (neon-comb.qi:look_up+16) */
-	vdup.32 q4, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q5, q12                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vbit q2, q15, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q5, q12                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vbit q8, q11, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q5, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q5, q7                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q11, q7                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vbit q1, q13, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q5, q4                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	rsb r5, r12, #9                             /* chosen = 9 - index  (neon-comb.qi:look_up+16) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q15, q7                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	rsb r6, r12, #11                            /* chosen = 11 - index  (neon-comb.qi:look_up+16) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q15, q4                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vbit q8, q13, q4                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q6, q4                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	asr r6, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vdup.32 q6, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q9, q12, q7                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q15, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vbit q2, q13, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vdup.32 q13, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q5, q4                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q11, q4                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vbit q3, q12, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	rsb r4, r12, #8                             /* chosen = 8 - index  (neon-comb.qi:look_up+16) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	rsb r5, r12, #12                            /* chosen = 12 - index  (neon-comb.qi:look_up+16) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vdup.32 q11, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q4, q13                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	rsb r5, r12, #10                            /* chosen = 10 - index  (neon-comb.qi:look_up+16) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	rsb r7, r12, #14                            /* chosen = 14 - index  (neon-comb.qi:look_up+16) */
-	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q3, q5, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q7, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vdup.32 q7, r5                              /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q1, q4, q6                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q5, q6                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	asr r7, r7, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	rsb r2, r12, #13                            /* chosen = 13 - index  (neon-comb.qi:look_up+16) */
-	vbit q9, q12, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q13, q6                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q12, q6                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vdup.32 q5, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q3, q4, q6                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q1, q15, q5                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q13, q6                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vdup.32 q13, r6                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q15, q5                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q9, q6, q5                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q12, q5                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+17) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q12, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vbit q8, q4, q5                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vbit q3, q15, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vdup.32 q12, r7                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q15, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q6, q5                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q6, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q15, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vbit q8, q6, q7                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q10, q4, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q1, q14, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q5, q7                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q9, q6, q7                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vbit q10, q15, q7                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q15, q13                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q5, q13                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q4, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q1, q6, q11                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q3, q4, q11                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q14, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q2, q5, q11                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+18) */
-	vbit q10, q13, q11                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q4, q11                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q5, q14                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q6, q11                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+21) */
-	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q8, q15, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+21) */
-	vbit q1, q13, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+21) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+20) */
-	vbit q9, q15, q12                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+21) */
-	vbit q10, q11, q12                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+21) */
-	vbit q3, q4, q14                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
-	vbit q3, q6, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+21) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	eor r2, r2, r3                              /* word ^= negate  (neon-comb.qi:look_up+14) */
+	and r12, r2, #1                             /* index = word & 1  (neon-comb.qi:look_up+15) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
+	and r4, r2, #2                              /* chosen = word & 2  (neon-comb.qi:look_up+18) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
+	and r4, r2, #4                              /* chosen = word & 4  (neon-comb.qi:look_up+18) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
+	and r4, r2, #8                              /* chosen = word & 8  (neon-comb.qi:look_up+18) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
+	rsb r4, r12, #0                             /* chosen = 0 - index  (neon-comb.qi:look_up+23) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	rsb r2, r12, #1                             /* chosen = 1 - index  (neon-comb.qi:look_up+23) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q1, q11, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	rsb r4, r12, #5                             /* chosen = 5 - index  (neon-comb.qi:look_up+23) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q13, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q2, q12, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	rsb r5, r12, #2                             /* chosen = 2 - index  (neon-comb.qi:look_up+23) */
+	vbit q8, q11, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q13, q14                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vdup.32 q13, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	rsb r2, r12, #4                             /* chosen = 4 - index  (neon-comb.qi:look_up+23) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	rsb r6, r12, #3                             /* chosen = 3 - index  (neon-comb.qi:look_up+23) */
+	vbit q9, q12, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vdup.32 q12, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q14, q13                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	asr r4, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vbit q9, q11, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	rsb r5, r12, #7                             /* chosen = 7 - index  (neon-comb.qi:look_up+23) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q4, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vdup.32 q7, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q10, q5, q13                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vbit q3, q4, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	rsb r4, r12, #6                             /* chosen = 6 - index  (neon-comb.qi:look_up+23) */
+	vdup.32 q4, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q5, q12                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vbit q2, q15, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q5, q12                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vbit q8, q11, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q5, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q5, q7                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q11, q7                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vbit q1, q13, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q5, q4                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	rsb r5, r12, #9                             /* chosen = 9 - index  (neon-comb.qi:look_up+23) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q15, q7                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	rsb r6, r12, #11                            /* chosen = 11 - index  (neon-comb.qi:look_up+23) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q15, q4                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vbit q8, q13, q4                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q6, q4                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	asr r6, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vdup.32 q6, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q9, q12, q7                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q15, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vbit q2, q13, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vdup.32 q13, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q5, q4                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q11, q4                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vbit q3, q12, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	rsb r4, r12, #8                             /* chosen = 8 - index  (neon-comb.qi:look_up+23) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	rsb r5, r12, #12                            /* chosen = 12 - index  (neon-comb.qi:look_up+23) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vdup.32 q11, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q4, q13                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	rsb r5, r12, #10                            /* chosen = 10 - index  (neon-comb.qi:look_up+23) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	rsb r7, r12, #14                            /* chosen = 14 - index  (neon-comb.qi:look_up+23) */
+	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q3, q5, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q7, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vdup.32 q7, r5                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q1, q4, q6                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q5, q6                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	asr r7, r7, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	rsb r2, r12, #13                            /* chosen = 13 - index  (neon-comb.qi:look_up+23) */
+	vbit q9, q12, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q13, q6                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q12, q6                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vdup.32 q5, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q3, q4, q6                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q1, q15, q5                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q13, q6                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vdup.32 q13, r6                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q15, q5                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q9, q6, q5                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q12, q5                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q12, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vbit q8, q4, q5                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vbit q3, q15, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vdup.32 q12, r7                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q15, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q6, q5                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q6, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q15, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vbit q8, q6, q7                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q10, q4, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q1, q14, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q5, q7                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q9, q6, q7                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vbit q10, q15, q7                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q15, q13                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q5, q13                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q4, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q1, q6, q11                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q3, q4, q11                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q14, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q2, q5, q11                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
+	vbit q10, q13, q11                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q4, q11                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q5, q14                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q6, q11                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
+	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q8, q15, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
+	vbit q1, q13, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
+	vbit q9, q15, q12                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
+	vbit q10, q11, q12                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
+	vbit q3, q4, q14                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	vbit q3, q6, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
+	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (neon-comb.qi:look_up+10) */
+	/* prove 1: end */
 
 /* The combs */
 	bl .Lunpack_addend                          /* call unpack_addend  (neon-comb.qi:multiply_base+22) */
-	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-comb.qi:multiply_base+23) */
-	add r0, r0, #15                             /* position += 15  (neon-comb.qi:multiply_base+24) */
-	cmp r0, #255                                /* unsigned<? position - 255  (neon-comb.qi:multiply_base+25) */
-	blo .Lnext_comb                             /* goto next_comb if unsigned<  (neon-comb.qi:multiply_base+26) */
-	subs r0, r0, #256                           /* negative? position -= 256  (neon-comb.qi:multiply_base+27) */
-	bmi .Ldone                                  /* goto done if negative  (neon-comb.qi:multiply_base+28) */
-	bl .Ldouble_point                           /* call double_point  (neon-comb.qi:multiply_base+29) */
-	b .Lnext_pass                               /* goto next_pass  (neon-comb.qi:multiply_base+30) */
+	/* prove 2: cut minus = sp+304[0:32]<<0 in -0x4000800..0x4000800, sp+304[32:64]<<26 in -0x2000400..0x2000400, sp+312[0:32]<<51 in -0x4000800..0x4000800, sp+312[32:64]<<77 in -0x2000400..0x2000400, sp+320[0:32]<<102 in -0x4000800..0x4000800  (neon-comb.qi:multiply_base+24) */
+	/* prove 2: cut minus = sp+320[32:64]<<128 in -0x2000400..0x2000400, sp+328[0:32]<<153 in -0x4000800..0x4000800, sp+328[32:64]<<179 in -0x2000400..0x2000400, sp+336[0:32]<<204 in -0x4000800..0x4000800, sp+336[32:64]<<230 in -0x2000400..0x2000400  (neon-comb.qi:multiply_base+24) */
+	/* prove 2: cut plus = sp+256[0:32]<<0 in -0x4000800..0x4000800, sp+256[32:64]<<26 in -0x2000400..0x2000400, sp+264[0:32]<<51 in -0x4000800..0x4000800, sp+264[32:64]<<77 in -0x2000400..0x2000400, sp+272[0:32]<<102 in -0x4000800..0x4000800  (neon-comb.qi:multiply_base+25) */
+	/* prove 2: cut plus = sp+272[32:64]<<128 in -0x2000400..0x2000400, sp+280[0:32]<<153 in -0x4000800..0x4000800, sp+280[32:64]<<179 in -0x2000400..0x2000400, sp+288[0:32]<<204 in -0x4000800..0x4000800, sp+288[32:64]<<230 in -0x2000400..0x2000400  (neon-comb.qi:multiply_base+25) */
+	/* prove 2: cut t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-comb.qi:multiply_base+26) */
+	/* prove 2: cut t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-comb.qi:multiply_base+26) */
+	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (neon-comb.qi:multiply_base+27) */
+	/* prove 2: join  (neon-comb.qi:multiply_base+28) */
+	/* prove 2: end */
+	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-comb.qi:multiply_base+30) */
+	add r0, r0, #15                             /* position += 15  (neon-comb.qi:multiply_base+31) */
+	cmp r0, #255                                /* unsigned<? position - 255  (neon-comb.qi:multiply_base+32) */
+	blo .Lnext_comb                             /* goto next_comb if unsigned<  (neon-comb.qi:multiply_base+33) */
+	subs r0, r0, #256                           /* negative? position -= 256  (neon-comb.qi:multiply_base+34) */
+	bmi .Ldone                                  /* goto done if negative  (neon-comb.qi:multiply_base+35) */
+	bl .Ldouble_point                           /* call double_point  (neon-comb.qi:multiply_base+36) */
+	b .Lnext_pass                               /* goto next_pass  (neon-comb.qi:multiply_base+37) */
 .Ldone:
-	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-comb.qi:multiply_base+32) */
+	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-comb.qi:multiply_base+39) */
 	bx lr                                       /* return  (neon-comb.qi:multiply_base+0) */
 	.cfi_endproc
 	.fnend
@@ -831,6 +848,22 @@ qk_ed25519_neon.add_affine_to_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #3008
+	/* prove 1: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut minus = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut minus = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut plus = sp+256[0:32]<<0 in -0x6000c00..0x6000c00, sp+256[32:64]<<26 in -0x3000600..0x3000600, sp+264[0:32]<<51 in -0x6000c00..0x6000c00, sp+264[32:64]<<77 in -0x3000600..0x3000600, sp+272[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut plus = sp+272[32:64]<<128 in -0x3000600..0x3000600, sp+280[0:32]<<153 in -0x6000c00..0x6000c00, sp+280[32:64]<<179 in -0x3000600..0x3000600, sp+288[0:32]<<204 in -0x6000c00..0x6000c00, sp+288[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+5) */
+	/* prove 1: let z = 2  (neon-points.qi:checked_addition+7) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] F and G / Multiply */
@@ -1640,6 +1673,16 @@ qk_ed25519_neon.add_affine_to_point:
 	vst1.8 {d4, d5}, [r9:128]!                  /* [7] mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r11:64]                       /* [7] mem64[to] aligned= g[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d2}, [r9:64]                        /* [7] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (neon-points.qi:checked_addition+17) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:add_affine_to_point+0) */
 	.cfi_endproc
 	.fnend
@@ -1674,6 +1717,15 @@ qk_ed25519_neon.double_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #3008
+	/* prove 1: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] X, Y and Z */
@@ -2290,6 +2342,16 @@ qk_ed25519_neon.double_point:
 	vst1.8 {d18, d19}, [r3:128]!                /* [5] mem128[to] aligned= e[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d24}, [r3:64]                       /* [5] mem64[to] aligned= e[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d1}, [r12:64]                       /* [5] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == scaled(-1, point_double(extended(old.E, old.F, old.G, old.H))) mod P25519  (neon-points.qi:double_point+35) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:double_point+0) */
 	.cfi_endproc
 	.fnend
@@ -2330,12 +2392,16 @@ qk_ed25519_neon.multiply_in_memory:
 /*   [2] Multiply */
 /*   [3] Multiply / Carry */
 	vld1.8 {d6, d7}, [r2:128]!                  /* [1] g[0] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read right = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmov.i64 d1, #255                           /* [2] 1x doubling = 0xff  (../field25519/neon-single.qi:set_doubling+1) */
 	vld1.8 {d16, d17}, [r2:128]!                /* [1] g[1] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read right = d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmul.i32 d18, d17, d0[0]                    /* [2] 2x wrapped[3] = g[1].hi * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* [1] f[0] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read left = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vshr.u64 d19, d1, #7                        /* [2] 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:set_doubling+2) */
 	vld1.8 {d1}, [r2:64]                        /* [1] g[2].lo aligned= mem64[g_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read right = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vext.32 d20, d7, d16, #1                    /* [2] odd[2] = g[0].hi[1] g[1].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmul.i32 d21, d1, d0[0]                     /* [2] 2x wrapped[4] = g[2].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+7) */
 	vext.32 d22, d6, d7, #1                     /* [2] odd[1] = g[0].lo[1] g[0].hi[0]  (../field25519/neon-single.qi:odd_vector+1) */
@@ -2347,6 +2413,7 @@ qk_ed25519_neon.multiply_in_memory:
 	vmlal.s32 q12, d23, d2[1]                   /* [2] 2x sum[4] += odd[4] signed* f[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d17, d3[0]                   /* [2] 2x sum[4] += g[1].hi signed* f[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* [1] f[1] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read left = d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmul.i32 d23, d16, d0[0]                    /* [2] 2x wrapped[2] = g[1].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vext.32 d1, d21, d6, #1                     /* [2] odd[0] = wrapped[4][1] g[0].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmlal.s32 q12, d26, d3[1]                   /* [2] 2x sum[4] += odd[3] signed* f[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -2358,6 +2425,7 @@ qk_ed25519_neon.multiply_in_memory:
 	vmlal.s32 q12, d20, d4[1]                   /* [2] 2x sum[4] += odd[2] signed* f[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d7, d5[0]                    /* [2] 2x sum[4] += g[0].hi signed* f[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d1}, [r1:64]                        /* [1] f[2].lo aligned= mem64[f_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read left = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmlal.s32 q12, d22, d5[1]                   /* [2] 2x sum[4] += odd[1] signed* f[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d6, d1[0]                    /* [2] 2x sum[4] += g[0].lo signed* f[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vmlal.s32 q12, d27, d1[1]                   /* [2] 2x sum[4] += odd[0] signed* f[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -2434,6 +2502,7 @@ qk_ed25519_neon.multiply_in_memory:
 	vshr.s64 d1, d1, #39                        /* [3] 1x ninth signed>>= 39  (../field25519/neon-single.qi:carry_single+31) */
 	vshr.s32 d2, d18, #6                        /* [3] 2x h[0].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 d2, d3                              /* [3] 2x transpose h[0].lo h[0].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vshr.u64 d19, d19, #38                      /* [3] 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:carry_single+28) */
 	vrsra.s64 d19, d9, #25                      /* [3] 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:carry_single+29) */
 	vmovn.i64 d7, q4                            /* [3] 2x h[1].hi = narrow(sum[3])  (../field25519/neon-single.qi:carry_single+16) */
@@ -2447,9 +2516,14 @@ qk_ed25519_neon.multiply_in_memory:
 	vshr.s32 d6, d6, #6                         /* [3] 2x h[1].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vshr.s32 d19, d18, #6                       /* [3] 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:carry_single+34) */
 	vtrn.32 d6, d7                              /* [3] 2x transpose h[1].lo h[1].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d6[0:32]<<102 in -0x2000400..0x2000400, d6[32:64]<<128 in -0x1000200..0x1000200, d7[0:32]<<153 in -0x2000400..0x2000400, d7[32:64]<<179 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vtrn.32 d19, d1                             /* [3] 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:carry_single+35) */
+	/* prove 2: cut product = d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vst1.8 {d6, d7}, [r0:128]!                  /* [1] mem128[product_at] aligned= h[1]; product_at += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d19}, [r0:64]                       /* [1] mem64[product_at] aligned= h[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 1: end */
+	/* prove 2: claim product == left * right mod P25519  (../field25519/neon-single.qi:multiply_in_memory+12) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-single.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.fnend
@@ -2490,31 +2564,41 @@ qk_ed25519_neon.pack:
 /*   [2] Reduce fully */
 /*   [3] From limbs to words */
 	ldr r0, [r1, #0]                            /* [1] limb[0] = mem32[f_at + 0]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r0[0:32]<<0 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r2, [r1, #12]                           /* [1] limb[3] = mem32[f_at + 12]  (../field25519/neon-bytes.qi:pack+4) */
-	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+7) */
+	/* prove 1: cut unreduced = r2[0:32]<<77 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
+	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+10) */
 	add r0, r0, r3                              /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
 	ldr r3, [r1, #4]                            /* [1] limb[1] = mem32[f_at + 4]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r3[0:32]<<26 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r12, [r1, #32]                          /* [1] limb[8] = mem32[f_at + 32]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r12[0:32]<<204 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r4, [r1, #8]                            /* [1] limb[2] = mem32[f_at + 8]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r4[0:32]<<51 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r3, r3, r0, asr #26                     /* [2] limb[1] += (limb[0] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r5, [r1, #28]                           /* [1] limb[7] = mem32[f_at + 28]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r5[0:32]<<179 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r6, [r1, #20]                           /* [1] limb[5] = mem32[f_at + 20]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r6[0:32]<<128 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r4, r4, r3, asr #25                     /* [2] limb[2] += (limb[1] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r3, r3, #0xfe000000                     /* [2] limb[1] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r7, [r1, #16]                           /* [1] limb[4] = mem32[f_at + 16]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r7[0:32]<<102 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r8, [r1, #24]                           /* [1] limb[6] = mem32[f_at + 24]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r8[0:32]<<153 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r5, r5, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r9, r5, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r4, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r1, [r1, #36]                           /* [1] limb[9] = mem32[f_at + 36]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r1[0:32]<<230 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r12, r12, r5, asr #25                   /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r1, r1, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r5, r1, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+9) */
+	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+12) */
 	add r10, r5, r5, lsl #1                     /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r5, r10, r5, lsl #4                     /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	bic r0, r0, #0xfc000000                     /* [2] limb[0] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
@@ -2544,7 +2628,7 @@ qk_ed25519_neon.pack:
 	bic r9, r9, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r1, r1, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r12, r1, #25                            /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+12) */
+	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+15) */
 	add r10, r12, r12, lsl #1                   /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r12, r10, r12, lsl #4                   /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	add r5, r5, r12                             /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
@@ -2555,36 +2639,41 @@ qk_ed25519_neon.pack:
 	bic r1, r1, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	bic r3, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+18) */
+	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+21) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r7, #0xfc000000                    /* [2] limb[4] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r2, r2, #0xfe000000                     /* [2] limb[3] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
-	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+20) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+17) */
-	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+20) */
+	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r2, r6, #0xfe000000                     /* [2] limb[5] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r6, r8, #0xfc000000                     /* [2] limb[6] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r9, r9, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+17) */
+	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r9, #0xfe000000                    /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r0, r0, r9, asr #25                     /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r9, r0, #0xfc000000                     /* [2] limb[8] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r1, r1, r0, asr #26                     /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r0, r1, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	asr r1, r1, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	lsr r1, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+17) */
-	orr r1, r1, r0, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r1, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+20) */
+	orr r1, r1, r0, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+21) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = r4[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r5[0:32]<<64 in 0x0..0xffffffff, r7[0:32]<<96 in 0x0..0xffffffff, r2[0:32]<<128 in 0x0..0xffffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: cut reduced = r8[0:32]<<160 in 0x0..0xffffffff, r3[0:32]<<192 in 0x0..0xffffffff, r1[0:32]<<224 in 0x0..0x7fffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/neon-bytes.qi:pack+26) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-bytes.qi:pack+0) */
 	.cfi_endproc
 	.fnend
@@ -2700,6 +2789,8 @@ qk_ed25519_neon.invert:
 	vmov d2, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:invert+25) */
 	mvn r0, #0                                  /* zeta = -1  (../field25519/neon-invert.qi:invert+26) */
 	mov r1, #21                                 /* batches = 21  (../field25519/neon-invert.qi:invert+27) */
+	/* prove 1: let steps = 0  (../field25519/neon-invert.qi:invert+29) */
+	/* prove 1: end */
 
 /* A batch; ordered by `schedule`: */
 /*   [1] The matrix times (d, e) */
@@ -2709,34 +2800,40 @@ qk_ed25519_neon.invert:
 /*   [5] The matrix times (d, e) / Carry */
 /*   [6] The next matrix / Join the two matrices */
 .Lbatch:
+	/* prove 2: let steps_applied = steps  (../field25519/neon-invert.qi:invert+34) */
+	/* prove 2: end */
+	/* prove 3: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	add r2, sp, #640                            /* [1] from = &cofactor  (../field25519/neon-elements.qi:load+2) */
 	mvn r3, #0                                  /* [2] f_row = -1  (../field25519/neon-invert.qi:division_steps+3) */
-	add r12, sp, #736                           /* [3] from = &remainders  (../field25519/neon-invert.qi:invert+32) */
-	vld1.8 {d1}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	/* prove 19: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r12, sp, #736                           /* [3] from = &remainders  (../field25519/neon-invert.qi:invert+38) */
+	vld1.8 {d1}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d4, d1[0]                           /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d1, d1[1]                           /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	vld1.8 {d5}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d5}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vmull.s32 q3, d3, d4                        /* [3] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d4}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d4}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d16, d5[0]                          /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmlal.s32 q3, d2, d1                        /* [3] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vld1.8 {d1}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d1}, [r12:64]!                      /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d5, d5[1]                           /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q8, d3, d16                       /* [3] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d18, d1[0]                          /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vld1.8 {d19}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d19}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	add r4, sp, #592                            /* [1] from = &inverse  (../field25519/neon-elements.qi:load+2) */
 	vmlal.s32 q8, d2, d5                        /* [3] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d5, d19[1]                          /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d20, d4[1]                          /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q11, d3, d18                      /* [3] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	mvn r5, #0                                  /* [4] f_row = -1  (../field25519/neon-invert.qi:division_steps+3) */
-	vld1.8 {d18}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
-	vld1.8 {d21}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	/* prove 3: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vld1.8 {d18}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
+	vld1.8 {d21}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d4, d4[0]                           /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vsra.s64 q8, q3, #30                        /* [3] 2x sum[1] += sum[0] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q8, q3, #30                        /* [3] 2x sum[1] += sum[0] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	lsl r6, r5, #16                             /* [4] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
-	add r7, sp, #736                            /* [3] to = &remainders  (../field25519/neon-invert.qi:invert+33) */
+	/* prove 3: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	add r7, sp, #736                            /* [3] to = &remainders  (../field25519/neon-invert.qi:invert+39) */
 	vdup.32 d19, d19[0]                         /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d6, d21[1]                          /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q12, d3, d4                       /* [3] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
@@ -2747,207 +2844,244 @@ qk_ed25519_neon.invert:
 	vdup.32 d1, d1[1]                           /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmlal.s32 q12, d2, d20                      /* [3] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	add r8, sp, #640                            /* [1] to = &cofactor  (../field25519/neon-elements.qi:store+2) */
-	vmovn.i64 d7, q8                            /* [3] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+43) */
-	vbic.i32 d7, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vmovn.i64 d7, q8                            /* [3] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+49) */
+	vbic.i32 d7, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vdup.32 d20, d18[1]                         /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	vld1.8 {d18}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d18}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	add r9, sp, #592                            /* [1] to = &inverse  (../field25519/neon-elements.qi:store+2) */
 	vmlal.s32 q11, d2, d1                       /* [3] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d1, d21[0]                          /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vsra.s64 q12, q8, #30                       /* [3] 2x sum[2] += sum[1] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vmov r10, r11, d7                           /* [3] f g = limb  (../field25519/neon-invert.qi:invert+47) */
-	vsra.s64 q11, q12, #30                      /* [3] 2x sum[3] += sum[2] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q12, q8, #30                       /* [3] 2x sum[2] += sum[1] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
+	vmov r10, r11, d7                           /* [3] f g = limb  (../field25519/neon-invert.qi:invert+53) */
+	/* prove 3: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	/* prove 3: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	vsra.s64 q11, q12, #30                      /* [3] 2x sum[3] += sum[2] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vmlal.s32 q14, d2, d5                       /* [3] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d5, d18[1]                          /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q8, d3, d4                        /* [3] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vtrn.32 q15, q13                            /* [1] 4x transpose old[0][0] old[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmlal.s32 q8, d2, d20                       /* [3] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmovn.i64 d4, q11                           /* [3] 2x limb = narrow(sum[3])  (../field25519/neon-invert.qi:invert+43) */
-	tst r11, #1                                 /* [4] =? g & 1  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vmovn.i64 d19, q12                          /* [3] 2x limb = narrow(sum[2])  (../field25519/neon-invert.qi:invert+43) */
-	vsra.s64 q14, q11, #30                      /* [3] 2x sum[4] += sum[3] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vld1.8 {d20}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
-	vst1.8 {d7}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vmovn.i64 d4, q11                           /* [3] 2x limb = narrow(sum[3])  (../field25519/neon-invert.qi:invert+49) */
+	tst r11, #1                                 /* [4] =? g & 1  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	vmovn.i64 d19, q12                          /* [3] 2x limb = narrow(sum[2])  (../field25519/neon-invert.qi:invert+49) */
+	vsra.s64 q14, q11, #30                      /* [3] 2x sum[4] += sum[3] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
+	vld1.8 {d20}, [r12:64]!                     /* [3] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
+	vst1.8 {d7}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmull.s32 q11, d3, d1                       /* [3] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
 	vmlal.s32 q11, d2, d6                       /* [3] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d1, d18[0]                          /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	vsra.s64 q8, q14, #30                       /* [3] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	vsra.s64 q8, q14, #30                       /* [3] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vdup.32 d6, d26[0]                          /* [1] 2x lane = old[1][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 4: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 4: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vdup.32 d18, d20[1]                         /* [3] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vmull.s32 q12, d3, d1                       /* [3] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 4: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vld1.8 {d8, d9}, [r4:128]!                  /* [1] old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vdup.32 d1, d20[0]                          /* [3] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d19, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	vbic.i32 d19, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 4: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 4: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vmlal.s32 q12, d2, d5                       /* [3] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vld1.8 {d5}, [r4:64]                        /* [1] old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
 	vdup.32 d20, d27[1]                         /* [1] 2x lane = old[1][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vmovn.i64 d21, q8                           /* [3] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+43) */
+	vmovn.i64 d21, q8                           /* [3] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+49) */
 	vld1.8 {d10, d11}, [r2:128]!                /* [1] old[1][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vmull.s32 q6, d3, d1                        /* [3] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	tst r11, #2                                 /* [4] =? g & 2  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	vmovn.i64 d1, q14                           /* [3] 2x limb = narrow(sum[4])  (../field25519/neon-invert.qi:invert+43) */
+	tst r11, #2                                 /* [4] =? g & 2  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	vmovn.i64 d1, q14                           /* [3] 2x limb = narrow(sum[4])  (../field25519/neon-invert.qi:invert+49) */
 	vld1.8 {d28}, [r2:64]                       /* [1] old[1][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
 	lsl r2, r3, #16                             /* [2] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
-	vsra.s64 q11, q8, #30                       /* [3] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vbic.i32 d1, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
+	/* prove 19: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	vsra.s64 q11, q8, #30                       /* [3] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
+	vbic.i32 d1, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
 	vtrn.32 d5, d28                             /* [1] 2x transpose old[0][2].lo old[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	vbic.i32 d21, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vbic.i32 d21, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vdup.32 d29, d5[0]                          /* [1] 2x lane = old[0][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vst1.8 {d19}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d19}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vdup.32 d5, d5[1]                           /* [1] 2x lane = old[0][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmlal.s32 q6, d2, d18                       /* [3] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d16, d28[1]                         /* [1] 2x lane = old[1][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d17, d28[0]                         /* [1] 2x lane = old[1][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vsra.s64 q12, q11, #30                      /* [3] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q12, q11, #30                      /* [3] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vdup.32 d28, d30[0]                         /* [1] 2x lane = old[0][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d4, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vbic.i32 d4, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vmull.s32 q9, d3, d17                       /* [1] 2x sum[9] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 5: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vtrn.32 q4, q5                              /* [1] 4x transpose old[0][1] old[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmull.s32 q7, d3, d29                       /* [1] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vsra.s64 q6, q12, #30                       /* [3] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
+	vsra.s64 q6, q12, #30                       /* [3] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 5: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
 	vdup.32 d17, d11[0]                         /* [1] 2x lane = old[1][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmlal.s32 q7, d2, d5                        /* [1] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vmlal.s32 q9, d2, d16                       /* [1] 2x sum[9] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vmovn.i64 d5, q11                           /* [3] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+43) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	vdup.32 d7, d7[0]                           /* [3] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+48) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 5: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vmovn.i64 d5, q11                           /* [3] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+49) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 5: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	vdup.32 d7, d7[0]                           /* [3] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+54) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vmull.s32 q8, d3, d17                       /* [1] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmovn.i64 d29, q12                          /* [3] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+43) */
-	vbic.i32 d29, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vmovn.i64 d22, q6                           /* [3] 2x limb = narrow(sum[8])  (../field25519/neon-invert.qi:invert+43) */
+	vmovn.i64 d29, q12                          /* [3] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+49) */
+	vbic.i32 d29, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	vmovn.i64 d22, q6                           /* [3] 2x limb = narrow(sum[8])  (../field25519/neon-invert.qi:invert+49) */
 	vdup.32 d23, d31[0]                         /* [1] 2x lane = old[0][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d5, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	vbic.i32 d5, #0xc0000000                    /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 5: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vdup.32 d26, d26[1]                         /* [1] 2x lane = old[1][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d11, d11[1]                         /* [1] 2x lane = old[1][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vshrn.i64 d24, q6, #30                      /* [3] 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:invert+40) */
-	vbic.i32 d22, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vst1.8 {d4}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	tst r11, #4                                 /* [4] =? g & 4  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	vshrn.i64 d24, q6, #30                      /* [3] 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:invert+46) */
+	vbic.i32 d22, #0xc0000000                   /* [3] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	vst1.8 {d4}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
+	tst r11, #4                                 /* [4] =? g & 4  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vdup.32 d4, d8[0]                           /* [1] 2x lane = old[0][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d25, d30[1]                         /* [1] 2x lane = old[0][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vst1.8 {d1}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d1}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmull.s32 q6, d3, d4                        /* [1] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vst1.8 {d21}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	vst1.8 {d21}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 6: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 6: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vsra.s64 q9, q7, #26                        /* [5] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	vst1.8 {d5}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	vst1.8 {d5}, [r7:64]!                       /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 6: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vdup.32 d1, d9[1]                           /* [1] 2x lane = old[0][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q2, d3, d6                        /* [1] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q2, d2, d26                       /* [1] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vst1.8 {d29}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d29}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vdup.32 d6, d27[0]                          /* [1] 2x lane = old[1][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmull.s32 q13, d3, d28                      /* [1] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d21, d10[1]                         /* [1] 2x lane = old[1][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vst1.8 {d22}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d22}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vrshrn.i64 d22, q9, #25                     /* [5] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
 	vmlal.s32 q13, d2, d25                      /* [1] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	tst r11, #8                                 /* [4] =? g & 8  (../field25519/neon-invert.qi:division_steps+6) */
+	tst r11, #8                                 /* [4] =? g & 8  (../field25519/neon-invert.qi:division_steps+18) */
 	vdup.32 d25, d31[1]                         /* [1] 2x lane = old[0][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 6: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 6: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
 	vmlal.s32 q13, d22, d0[0]                   /* [5] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
 	vdup.32 d22, d10[0]                         /* [1] 2x lane = old[1][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmull.s32 q14, d3, d23                      /* [1] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q14, d2, d25                      /* [1] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 7: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 7: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vmull.s32 q11, d3, d22                      /* [1] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d25, d8[1]                          /* [1] 2x lane = old[0][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 7: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vrsra.s64 q2, q13, #26                      /* [5] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 7: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vmull.s32 q15, d3, d6                       /* [1] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q11, d2, d21                      /* [1] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	tst r11, #16                                /* [4] =? g & 16  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	tst r11, #16                                /* [4] =? g & 16  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 7: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vmovn.i64 d26, q13                          /* [5] 2x fresh[0][0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
 	vdup.32 d6, d9[0]                           /* [1] 2x lane = old[0][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	vrsra.s64 q14, q2, #25                      /* [5] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmlal.s32 q15, d2, d20                      /* [1] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vrsra.s64 q15, q14, #26                     /* [5] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vst1.8 {d24}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d24}, [r7:64]!                      /* [3] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmlal.s32 q6, d2, d25                       /* [1] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vmovn.i64 d10, q9                           /* [5] 2x fresh[1][2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
 	vmull.s32 q9, d3, d6                        /* [1] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmovn.i64 d3, q7                            /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #32                                /* [4] =? g & 32  (../field25519/neon-invert.qi:division_steps+6) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 8: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 8: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 8: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #32                                /* [4] =? g & 32  (../field25519/neon-invert.qi:division_steps+18) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 8: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 8: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 9: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 9: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vrsra.s64 q6, q15, #25                      /* [5] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmovn.i64 d27, q14                          /* [5] 2x fresh[0][0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 9: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vmovn.i64 d21, q15                          /* [5] 2x fresh[1][0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 9: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vmlal.s32 q9, d2, d1                        /* [1] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	tst r11, #64                                /* [4] =? g & 64  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
+	tst r11, #64                                /* [4] =? g & 64  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 9: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
 	vmovn.i64 d24, q6                           /* [5] 2x fresh[0][1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
 	vrsra.s64 q11, q6, #26                      /* [5] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vshl.i32 q13, q13, #6                       /* [5] 4x fresh[0][0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 10: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
 	vmovn.i64 d20, q2                           /* [5] 2x fresh[1][0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
 	vbic.i32 d3, #0xfc000000                    /* [5] 2x fresh[0][2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 10: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 10: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vshl.i32 q10, q10, #7                       /* [5] 4x fresh[1][0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 10: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vrsra.s64 q9, q11, #25                      /* [5] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmlal.s32 q8, d2, d11                       /* [1] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vshr.s32 q10, q10, #7                       /* [5] 4x fresh[1][0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
@@ -2958,21 +3092,26 @@ qk_ed25519_neon.invert:
 	vshl.i32 d10, d10, #7                       /* [5] 2x fresh[1][2].lo <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vmovn.i64 d2, q11                           /* [5] 2x fresh[1][1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
 	vmovn.i64 d3, q8                            /* [5] 2x fresh[1][1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #128                               /* [4] =? g & 128  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #256                               /* [4] =? g & 256  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #128                               /* [4] =? g & 128  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 10: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 11: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 11: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #256                               /* [4] =? g & 256  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 11: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 11: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vrsra.s64 q7, q8, #25                       /* [5] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
 	vmovn.i64 d25, q9                           /* [5] 2x fresh[0][1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
 	vshl.i32 q1, q1, #7                         /* [5] 4x fresh[1][1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
@@ -2981,297 +3120,560 @@ qk_ed25519_neon.invert:
 	vrshrn.i64 d1, q7, #26                      /* [5] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vst1.8 {d20, d21}, [r8:128]!                /* [1] mem128[to] aligned= fresh[1][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vmovn.i64 d3, q7                            /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #512                               /* [4] =? g & 512  (../field25519/neon-invert.qi:division_steps+6) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 11: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 12: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 12: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 12: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #512                               /* [4] =? g & 512  (../field25519/neon-invert.qi:division_steps+18) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 12: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 12: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 13: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
 	vshl.i32 q12, q12, #6                       /* [5] 4x fresh[0][1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 13: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vshr.s32 q12, q12, #6                       /* [5] 4x fresh[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vtrn.32 q12, q2                             /* [5] 4x transpose fresh[0][1] fresh[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vst1.8 {d24, d25}, [r9:128]!                /* [1] mem128[to] aligned= fresh[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	tst r11, #1024                              /* [4] =? g & 1024  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #2048                              /* [4] =? g & 2048  (../field25519/neon-invert.qi:division_steps+6) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 13: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 13: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	tst r11, #1024                              /* [4] =? g & 1024  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 13: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 14: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 14: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 14: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #2048                              /* [4] =? g & 2048  (../field25519/neon-invert.qi:division_steps+18) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 14: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
 	vshr.s32 d10, d10, #7                       /* [5] 2x fresh[1][2].lo signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vadd.i32 d10, d10, d1                       /* [5] 2x fresh[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vshl.i32 d3, d3, #6                         /* [5] 2x fresh[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vshr.s32 d3, d3, #6                         /* [5] 2x fresh[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 14: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vtrn.32 d3, d10                             /* [5] 2x transpose fresh[0][2].lo fresh[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 	vst1.8 {d3}, [r9:64]                        /* [1] mem64[to] aligned= fresh[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #0x1000                            /* [4] =? g & 0x1000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r11, #0x2000                            /* [4] =? g & 0x2000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #0x4000                            /* [4] =? g & 0x4000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	tst r11, #0x8000                            /* [2] =? g & 0x8000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #0x10000                           /* [2] =? g & 0x10000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	vmov d6, r5, r6                             /* [4] rows[0] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+19) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r11, #0x20000                           /* [2] =? g & 0x20000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 15: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 15: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 15: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 15: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #0x1000                            /* [4] =? g & 0x1000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 15: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 16: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 16: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 16: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 16: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r11, #0x2000                            /* [4] =? g & 0x2000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 16: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 17: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 17: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 17: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 17: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #0x4000                            /* [4] =? g & 0x4000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r11, r11, r10                         /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 17: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r6, r6, r5                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r6, r6, r5, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 18: cut g_row = r6[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 18: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	add r10, r10, r10                           /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 18: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r5, r5, r6                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r5, r5, r5                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 18: cut f_row = r5[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	tst r11, #0x8000                            /* [2] =? g & 0x8000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 18: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 20: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 20: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #0x10000                           /* [2] =? g & 0x10000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 20: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 20: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 20: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 21: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	vmov d6, r5, r6                             /* [4] rows[0] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+38) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 21: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r11, #0x20000                           /* [2] =? g & 0x20000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 21: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 21: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vrshr.s32 d1, d6, #16                       /* [6] 2x right[0] = rows[0] signed>> 16 rounded  (../field25519/neon-invert.qi:join_matrices+4) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x40000                           /* [2] =? g & 0x40000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 21: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 22: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 22: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 22: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 22: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x40000                           /* [2] =? g & 0x40000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 22: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vshl.i32 d2, d6, #16                        /* [6] 2x left[0] = rows[0] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
 	vshr.s32 d2, d2, #16                        /* [6] 2x left[0] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x80000                           /* [2] =? g & 0x80000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 23: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 23: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 23: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 23: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x80000                           /* [2] =? g & 0x80000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 23: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vst1.8 {d4, d5}, [r8:128]!                  /* [1] mem128[to] aligned= fresh[1][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d10}, [r8:64]                       /* [1] mem64[to] aligned= fresh[1][2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	tst r11, #0x100000                          /* [2] =? g & 0x100000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x200000                          /* [2] =? g & 0x200000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x400000                          /* [2] =? g & 0x400000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r11, #0x800000                          /* [2] =? g & 0x800000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x1000000                         /* [2] =? g & 0x1000000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x2000000                         /* [2] =? g & 0x2000000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r11, #0x4000000                         /* [2] =? g & 0x4000000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	tst r11, #0x8000000                         /* [2] =? g & 0x8000000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r11, #0x10000000                        /* [2] =? g & 0x10000000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	tst r11, #0x20000000                        /* [2] =? g & 0x20000000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vmov d3, r3, r2                             /* [2] rows[1] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 24: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 24: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 24: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	tst r11, #0x100000                          /* [2] =? g & 0x100000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 24: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 24: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 25: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 25: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 25: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 25: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x200000                          /* [2] =? g & 0x200000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 25: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 26: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 26: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 26: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x400000                          /* [2] =? g & 0x400000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 26: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 26: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 27: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 27: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 27: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r11, #0x800000                          /* [2] =? g & 0x800000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 27: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 27: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 28: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 28: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 28: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 28: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x1000000                         /* [2] =? g & 0x1000000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 28: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 29: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 29: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x2000000                         /* [2] =? g & 0x2000000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 29: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 29: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 29: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 30: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 30: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r11, #0x4000000                         /* [2] =? g & 0x4000000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 30: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 30: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 30: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 31: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 31: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 31: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	tst r11, #0x8000000                         /* [2] =? g & 0x8000000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 31: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 31: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 32: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 32: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r11, #0x10000000                        /* [2] =? g & 0x10000000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 32: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 32: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 32: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 33: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 33: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 33: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 33: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	tst r11, #0x20000000                        /* [2] =? g & 0x20000000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r3                            /* [2] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 33: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r11, r11, r10                         /* [2] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [2] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [2] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r3, lsl #1                    /* [2] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 34: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r11, r11, r10, lsl #1                 /* [2] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 34: cut g = r11[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r3, r3, r2                            /* [2] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r3, r3, r3                              /* [2] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 34: cut f_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vmov d3, r3, r2                             /* [2] rows[1] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+38) */
 	vshl.i32 d6, d3, #16                        /* [6] 2x left[1] = rows[1] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
 	vrshr.s32 d4, d3, #16                       /* [6] 2x right[1] = rows[1] signed>> 16 rounded  (../field25519/neon-invert.qi:join_matrices+4) */
-	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	addne r10, r10, r11                         /* [2] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r10, r10, r10                           /* [2] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 34: cut f = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vshr.s32 d6, d6, #16                        /* [6] 2x left[1] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
 	vmul.i32 d3, d6, d2[0]                      /* [6] 2x matrix[0] = left[1] * left[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
 	vmla.i32 d3, d4, d2[1]                      /* [6] 2x matrix[0] += right[1] * left[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
-	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	sub r0, r0, #1                              /* [2] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 34: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vmul.i32 d2, d6, d1[0]                      /* [6] 2x matrix[1] = left[1] * right[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
 	vmla.i32 d2, d4, d1[1]                      /* [6] 2x matrix[1] += right[1] * right[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
+	/* prove 3: end */
+	/* prove 4: let is_odd = old.g // 1 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 4: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 4: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 4: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 4: end */
+	/* prove 5: let is_odd = old.g // 2 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 5: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 5: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 5: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 5: end */
+	/* prove 6: let is_odd = old.g // 4 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 6: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 6: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 6: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 6: end */
+	/* prove 7: let is_odd = old.g // 8 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 7: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 7: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 7: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 7: end */
+	/* prove 8: let is_odd = old.g // 16 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 8: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 8: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 8: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 8: end */
+	/* prove 9: let is_odd = old.g // 32 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 9: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 9: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 9: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 9: end */
+	/* prove 10: let is_odd = old.g // 64 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 10: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 10: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 10: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 10: end */
+	/* prove 11: let is_odd = old.g // 128 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 11: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 11: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 11: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 11: end */
+	/* prove 12: let is_odd = old.g // 256 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 12: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 12: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 12: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 12: end */
+	/* prove 13: let is_odd = old.g // 512 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 13: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 13: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 13: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 13: end */
+	/* prove 14: let is_odd = old.g // 1024 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 14: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 14: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 14: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 14: end */
+	/* prove 15: let is_odd = old.g // 2048 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 15: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 15: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 15: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 15: end */
+	/* prove 16: let is_odd = old.g // 0x1000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 16: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 16: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 16: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 16: end */
+	/* prove 17: let is_odd = old.g // 0x2000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 17: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 17: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 17: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 17: end */
+	/* prove 18: let is_odd = old.g // 0x4000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 18: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 18: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 18: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 18: end */
+	/* prove 19: end */
+	/* prove 20: let is_odd = old.g // 0x8000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 20: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 20: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 20: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 20: end */
+	/* prove 21: let is_odd = old.g // 0x10000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 21: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 21: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 21: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 21: end */
+	/* prove 22: let is_odd = old.g // 0x20000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 22: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 22: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 22: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 22: end */
+	/* prove 23: let is_odd = old.g // 0x40000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 23: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 23: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 23: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 23: end */
+	/* prove 24: let is_odd = old.g // 0x80000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 24: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 24: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 24: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 24: end */
+	/* prove 25: let is_odd = old.g // 0x100000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 25: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 25: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 25: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 25: end */
+	/* prove 26: let is_odd = old.g // 0x200000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 26: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 26: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 26: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 26: end */
+	/* prove 27: let is_odd = old.g // 0x400000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 27: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 27: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 27: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 27: end */
+	/* prove 28: let is_odd = old.g // 0x800000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 28: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 28: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 28: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 28: end */
+	/* prove 29: let is_odd = old.g // 0x1000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 29: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 29: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 29: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 29: end */
+	/* prove 30: let is_odd = old.g // 0x2000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 30: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 30: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 30: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 30: end */
+	/* prove 31: let is_odd = old.g // 0x4000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 31: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 31: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 31: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 31: end */
+	/* prove 32: let is_odd = old.g // 0x8000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 32: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 32: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 32: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 32: end */
+	/* prove 33: let is_odd = old.g // 0x10000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 33: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 33: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 33: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 33: end */
+	/* prove 34: let is_odd = old.g // 0x20000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 34: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 34: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 34: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 34: end */
 
 /* A batch */
-	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:invert+70) */
-	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:invert+71) */
+	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:invert+76) */
+	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:invert+77) */
 
 /* Give d the sign of f */
 	vshl.i32 d7, d7, #30                        /* 2x sign <<= 30  (../field25519/neon-pairs.qi:sign_extend+1) */
@@ -3280,11 +3682,11 @@ qk_ed25519_neon.invert:
 	vld1.8 {d30, d31}, [r0:128]!                /* old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vld1.8 {d8, d9}, [r0:128]!                  /* old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vld1.8 {d5}, [r0:64]                        /* old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmul.i32 d30, d30, d7                       /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d31, d31, d7                       /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d8, d8, d7                         /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d9, d9, d7                         /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d5, d5, d7                         /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d30, d30, d7                       /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d31, d31, d7                       /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d8, d8, d7                         /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d9, d9, d7                         /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d5, d5, d7                         /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
 	add r0, sp, #592                            /* to = &inverse  (../field25519/neon-elements.qi:store+2) */
 	vst1.8 {d30, d31}, [r0:128]!                /* mem128[to] aligned= old[0][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[to] aligned= old[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
@@ -3607,6 +4009,9 @@ qk_ed25519_combine_neon:
 	add r1, sp, #256                            /* f_at = &addend_plus  (../field25519/neon-single.qi:times+2) */
 	add r2, sp, #304                            /* g_at = &addend_minus  (../field25519/neon-single.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:times+4) */
+	/* prove 1: base w = sp+352[0:32]<<0 in -0x2000400..0x2000400, sp+352[32:64]<<26 in -0x1000200..0x1000200, sp+360[0:32]<<51 in -0x2000400..0x2000400, sp+360[32:64]<<77 in -0x1000200..0x1000200, sp+368[0:32]<<102 in -0x2000400..0x2000400  (neon-decode.qi:name_base+2) */
+	/* prove 1: base w = sp+368[32:64]<<128 in -0x1000200..0x1000200, sp+376[0:32]<<153 in -0x2000400..0x2000400, sp+376[32:64]<<179 in -0x1000200..0x1000200, sp+384[0:32]<<204 in -0x2000400..0x2000400, sp+384[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:name_base+2) */
+	/* prove 1: end */
 
 /* Decode / The power (p - 5) / 8 */
 	add r0, sp, #400                            /* product_at = &spare[0]  (../field25519/neon-single.qi:times+1) */
@@ -3667,6 +4072,8 @@ qk_ed25519_combine_neon:
 	add r2, sp, #352                            /* g_at = &addend_t  (neon-decode.qi:raise_times+3) */
 	mov r3, #1                                  /* turns = 1  (neon-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (neon-decode.qi:raise_times+5) */
+	/* prove 2: claim exponent(product) == (P25519 - 5) // 8  (neon-decode.qi:claim_root+2) */
+	/* prove 2: end */
 
 /* Decode */
 	add r0, sp, #64                             /* product_at = &point_e  (../field25519/neon-single.qi:times+1) */
@@ -3840,6 +4247,90 @@ qk_ed25519_combine_neon:
 	bl .Lkeep_multiple                          /* call keep_multiple  (neon-windows.qi:make_multiples+22) */
 	subs r11, r11, #1                           /* =? left -= 1  (neon-windows.qi:make_multiples+23) */
 	bne .Lagain_2                               /* goto again_2 if !=  (neon-windows.qi:make_multiples+24) */
+	/* prove 3: let multiples = ()  (neon-windows.qi:make_multiples+26) */
+	/* prove 3: let first = 0  (neon-windows.qi:make_multiples+27) */
+	/* prove 3: let weight = 1  (neon-windows.qi:make_multiples+28) */
+	/* prove 3: end */
+	/* prove 4: read plus = sp+1472[0:32]<<0 in -0x6000c00..0x6000c00, sp+1472[32:64]<<26 in -0x3000600..0x3000600, sp+1480[0:32]<<51 in -0x6000c00..0x6000c00, sp+1480[32:64]<<77 in -0x3000600..0x3000600, sp+1488[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 4: read plus = sp+1488[32:64]<<128 in -0x3000600..0x3000600, sp+1496[0:32]<<153 in -0x6000c00..0x6000c00, sp+1496[32:64]<<179 in -0x3000600..0x3000600, sp+1504[0:32]<<204 in -0x6000c00..0x6000c00, sp+1504[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 4: read minus = sp+1520[0:32]<<0 in -0x6000c00..0x6000c00, sp+1520[32:64]<<26 in -0x3000600..0x3000600, sp+1528[0:32]<<51 in -0x6000c00..0x6000c00, sp+1528[32:64]<<77 in -0x3000600..0x3000600, sp+1536[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 4: read minus = sp+1536[32:64]<<128 in -0x3000600..0x3000600, sp+1544[0:32]<<153 in -0x6000c00..0x6000c00, sp+1544[32:64]<<179 in -0x3000600..0x3000600, sp+1552[0:32]<<204 in -0x6000c00..0x6000c00, sp+1552[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 4: read t = sp+1568[0:32]<<0 in -0x6000c00..0x6000c00, sp+1568[32:64]<<26 in -0x3000600..0x3000600, sp+1576[0:32]<<51 in -0x6000c00..0x6000c00, sp+1576[32:64]<<77 in -0x3000600..0x3000600, sp+1584[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 4: read t = sp+1584[32:64]<<128 in -0x3000600..0x3000600, sp+1592[0:32]<<153 in -0x6000c00..0x6000c00, sp+1592[32:64]<<179 in -0x3000600..0x3000600, sp+1600[0:32]<<204 in -0x6000c00..0x6000c00, sp+1600[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 4: read z = sp+1616[0:32]<<0 in -0x6000c00..0x6000c00, sp+1616[32:64]<<26 in -0x3000600..0x3000600, sp+1624[0:32]<<51 in -0x6000c00..0x6000c00, sp+1624[32:64]<<77 in -0x3000600..0x3000600, sp+1632[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 4: read z = sp+1632[32:64]<<128 in -0x3000600..0x3000600, sp+1640[0:32]<<153 in -0x6000c00..0x6000c00, sp+1640[32:64]<<179 in -0x3000600..0x3000600, sp+1648[0:32]<<204 in -0x6000c00..0x6000c00, sp+1648[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 4: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 4: end */
+	/* prove 5: read plus = sp+1664[0:32]<<0 in -0x6000c00..0x6000c00, sp+1664[32:64]<<26 in -0x3000600..0x3000600, sp+1672[0:32]<<51 in -0x6000c00..0x6000c00, sp+1672[32:64]<<77 in -0x3000600..0x3000600, sp+1680[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 5: read plus = sp+1680[32:64]<<128 in -0x3000600..0x3000600, sp+1688[0:32]<<153 in -0x6000c00..0x6000c00, sp+1688[32:64]<<179 in -0x3000600..0x3000600, sp+1696[0:32]<<204 in -0x6000c00..0x6000c00, sp+1696[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 5: read minus = sp+1712[0:32]<<0 in -0x6000c00..0x6000c00, sp+1712[32:64]<<26 in -0x3000600..0x3000600, sp+1720[0:32]<<51 in -0x6000c00..0x6000c00, sp+1720[32:64]<<77 in -0x3000600..0x3000600, sp+1728[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 5: read minus = sp+1728[32:64]<<128 in -0x3000600..0x3000600, sp+1736[0:32]<<153 in -0x6000c00..0x6000c00, sp+1736[32:64]<<179 in -0x3000600..0x3000600, sp+1744[0:32]<<204 in -0x6000c00..0x6000c00, sp+1744[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 5: read t = sp+1760[0:32]<<0 in -0x6000c00..0x6000c00, sp+1760[32:64]<<26 in -0x3000600..0x3000600, sp+1768[0:32]<<51 in -0x6000c00..0x6000c00, sp+1768[32:64]<<77 in -0x3000600..0x3000600, sp+1776[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 5: read t = sp+1776[32:64]<<128 in -0x3000600..0x3000600, sp+1784[0:32]<<153 in -0x6000c00..0x6000c00, sp+1784[32:64]<<179 in -0x3000600..0x3000600, sp+1792[0:32]<<204 in -0x6000c00..0x6000c00, sp+1792[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 5: read z = sp+1808[0:32]<<0 in -0x6000c00..0x6000c00, sp+1808[32:64]<<26 in -0x3000600..0x3000600, sp+1816[0:32]<<51 in -0x6000c00..0x6000c00, sp+1816[32:64]<<77 in -0x3000600..0x3000600, sp+1824[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 5: read z = sp+1824[32:64]<<128 in -0x3000600..0x3000600, sp+1832[0:32]<<153 in -0x6000c00..0x6000c00, sp+1832[32:64]<<179 in -0x3000600..0x3000600, sp+1840[0:32]<<204 in -0x6000c00..0x6000c00, sp+1840[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 5: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 5: end */
+	/* prove 6: read plus = sp+1856[0:32]<<0 in -0x6000c00..0x6000c00, sp+1856[32:64]<<26 in -0x3000600..0x3000600, sp+1864[0:32]<<51 in -0x6000c00..0x6000c00, sp+1864[32:64]<<77 in -0x3000600..0x3000600, sp+1872[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 6: read plus = sp+1872[32:64]<<128 in -0x3000600..0x3000600, sp+1880[0:32]<<153 in -0x6000c00..0x6000c00, sp+1880[32:64]<<179 in -0x3000600..0x3000600, sp+1888[0:32]<<204 in -0x6000c00..0x6000c00, sp+1888[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 6: read minus = sp+1904[0:32]<<0 in -0x6000c00..0x6000c00, sp+1904[32:64]<<26 in -0x3000600..0x3000600, sp+1912[0:32]<<51 in -0x6000c00..0x6000c00, sp+1912[32:64]<<77 in -0x3000600..0x3000600, sp+1920[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 6: read minus = sp+1920[32:64]<<128 in -0x3000600..0x3000600, sp+1928[0:32]<<153 in -0x6000c00..0x6000c00, sp+1928[32:64]<<179 in -0x3000600..0x3000600, sp+1936[0:32]<<204 in -0x6000c00..0x6000c00, sp+1936[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 6: read t = sp+1952[0:32]<<0 in -0x6000c00..0x6000c00, sp+1952[32:64]<<26 in -0x3000600..0x3000600, sp+1960[0:32]<<51 in -0x6000c00..0x6000c00, sp+1960[32:64]<<77 in -0x3000600..0x3000600, sp+1968[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 6: read t = sp+1968[32:64]<<128 in -0x3000600..0x3000600, sp+1976[0:32]<<153 in -0x6000c00..0x6000c00, sp+1976[32:64]<<179 in -0x3000600..0x3000600, sp+1984[0:32]<<204 in -0x6000c00..0x6000c00, sp+1984[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 6: read z = sp+2000[0:32]<<0 in -0x6000c00..0x6000c00, sp+2000[32:64]<<26 in -0x3000600..0x3000600, sp+2008[0:32]<<51 in -0x6000c00..0x6000c00, sp+2008[32:64]<<77 in -0x3000600..0x3000600, sp+2016[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 6: read z = sp+2016[32:64]<<128 in -0x3000600..0x3000600, sp+2024[0:32]<<153 in -0x6000c00..0x6000c00, sp+2024[32:64]<<179 in -0x3000600..0x3000600, sp+2032[0:32]<<204 in -0x6000c00..0x6000c00, sp+2032[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 6: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 6: end */
+	/* prove 7: read plus = sp+2048[0:32]<<0 in -0x6000c00..0x6000c00, sp+2048[32:64]<<26 in -0x3000600..0x3000600, sp+2056[0:32]<<51 in -0x6000c00..0x6000c00, sp+2056[32:64]<<77 in -0x3000600..0x3000600, sp+2064[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 7: read plus = sp+2064[32:64]<<128 in -0x3000600..0x3000600, sp+2072[0:32]<<153 in -0x6000c00..0x6000c00, sp+2072[32:64]<<179 in -0x3000600..0x3000600, sp+2080[0:32]<<204 in -0x6000c00..0x6000c00, sp+2080[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 7: read minus = sp+2096[0:32]<<0 in -0x6000c00..0x6000c00, sp+2096[32:64]<<26 in -0x3000600..0x3000600, sp+2104[0:32]<<51 in -0x6000c00..0x6000c00, sp+2104[32:64]<<77 in -0x3000600..0x3000600, sp+2112[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 7: read minus = sp+2112[32:64]<<128 in -0x3000600..0x3000600, sp+2120[0:32]<<153 in -0x6000c00..0x6000c00, sp+2120[32:64]<<179 in -0x3000600..0x3000600, sp+2128[0:32]<<204 in -0x6000c00..0x6000c00, sp+2128[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 7: read t = sp+2144[0:32]<<0 in -0x6000c00..0x6000c00, sp+2144[32:64]<<26 in -0x3000600..0x3000600, sp+2152[0:32]<<51 in -0x6000c00..0x6000c00, sp+2152[32:64]<<77 in -0x3000600..0x3000600, sp+2160[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 7: read t = sp+2160[32:64]<<128 in -0x3000600..0x3000600, sp+2168[0:32]<<153 in -0x6000c00..0x6000c00, sp+2168[32:64]<<179 in -0x3000600..0x3000600, sp+2176[0:32]<<204 in -0x6000c00..0x6000c00, sp+2176[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 7: read z = sp+2192[0:32]<<0 in -0x6000c00..0x6000c00, sp+2192[32:64]<<26 in -0x3000600..0x3000600, sp+2200[0:32]<<51 in -0x6000c00..0x6000c00, sp+2200[32:64]<<77 in -0x3000600..0x3000600, sp+2208[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 7: read z = sp+2208[32:64]<<128 in -0x3000600..0x3000600, sp+2216[0:32]<<153 in -0x6000c00..0x6000c00, sp+2216[32:64]<<179 in -0x3000600..0x3000600, sp+2224[0:32]<<204 in -0x6000c00..0x6000c00, sp+2224[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 7: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 7: end */
+	/* prove 8: read plus = sp+2240[0:32]<<0 in -0x6000c00..0x6000c00, sp+2240[32:64]<<26 in -0x3000600..0x3000600, sp+2248[0:32]<<51 in -0x6000c00..0x6000c00, sp+2248[32:64]<<77 in -0x3000600..0x3000600, sp+2256[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 8: read plus = sp+2256[32:64]<<128 in -0x3000600..0x3000600, sp+2264[0:32]<<153 in -0x6000c00..0x6000c00, sp+2264[32:64]<<179 in -0x3000600..0x3000600, sp+2272[0:32]<<204 in -0x6000c00..0x6000c00, sp+2272[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 8: read minus = sp+2288[0:32]<<0 in -0x6000c00..0x6000c00, sp+2288[32:64]<<26 in -0x3000600..0x3000600, sp+2296[0:32]<<51 in -0x6000c00..0x6000c00, sp+2296[32:64]<<77 in -0x3000600..0x3000600, sp+2304[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 8: read minus = sp+2304[32:64]<<128 in -0x3000600..0x3000600, sp+2312[0:32]<<153 in -0x6000c00..0x6000c00, sp+2312[32:64]<<179 in -0x3000600..0x3000600, sp+2320[0:32]<<204 in -0x6000c00..0x6000c00, sp+2320[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 8: read t = sp+2336[0:32]<<0 in -0x6000c00..0x6000c00, sp+2336[32:64]<<26 in -0x3000600..0x3000600, sp+2344[0:32]<<51 in -0x6000c00..0x6000c00, sp+2344[32:64]<<77 in -0x3000600..0x3000600, sp+2352[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 8: read t = sp+2352[32:64]<<128 in -0x3000600..0x3000600, sp+2360[0:32]<<153 in -0x6000c00..0x6000c00, sp+2360[32:64]<<179 in -0x3000600..0x3000600, sp+2368[0:32]<<204 in -0x6000c00..0x6000c00, sp+2368[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 8: read z = sp+2384[0:32]<<0 in -0x6000c00..0x6000c00, sp+2384[32:64]<<26 in -0x3000600..0x3000600, sp+2392[0:32]<<51 in -0x6000c00..0x6000c00, sp+2392[32:64]<<77 in -0x3000600..0x3000600, sp+2400[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 8: read z = sp+2400[32:64]<<128 in -0x3000600..0x3000600, sp+2408[0:32]<<153 in -0x6000c00..0x6000c00, sp+2408[32:64]<<179 in -0x3000600..0x3000600, sp+2416[0:32]<<204 in -0x6000c00..0x6000c00, sp+2416[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 8: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 8: end */
+	/* prove 9: read plus = sp+2432[0:32]<<0 in -0x6000c00..0x6000c00, sp+2432[32:64]<<26 in -0x3000600..0x3000600, sp+2440[0:32]<<51 in -0x6000c00..0x6000c00, sp+2440[32:64]<<77 in -0x3000600..0x3000600, sp+2448[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 9: read plus = sp+2448[32:64]<<128 in -0x3000600..0x3000600, sp+2456[0:32]<<153 in -0x6000c00..0x6000c00, sp+2456[32:64]<<179 in -0x3000600..0x3000600, sp+2464[0:32]<<204 in -0x6000c00..0x6000c00, sp+2464[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 9: read minus = sp+2480[0:32]<<0 in -0x6000c00..0x6000c00, sp+2480[32:64]<<26 in -0x3000600..0x3000600, sp+2488[0:32]<<51 in -0x6000c00..0x6000c00, sp+2488[32:64]<<77 in -0x3000600..0x3000600, sp+2496[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 9: read minus = sp+2496[32:64]<<128 in -0x3000600..0x3000600, sp+2504[0:32]<<153 in -0x6000c00..0x6000c00, sp+2504[32:64]<<179 in -0x3000600..0x3000600, sp+2512[0:32]<<204 in -0x6000c00..0x6000c00, sp+2512[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 9: read t = sp+2528[0:32]<<0 in -0x6000c00..0x6000c00, sp+2528[32:64]<<26 in -0x3000600..0x3000600, sp+2536[0:32]<<51 in -0x6000c00..0x6000c00, sp+2536[32:64]<<77 in -0x3000600..0x3000600, sp+2544[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 9: read t = sp+2544[32:64]<<128 in -0x3000600..0x3000600, sp+2552[0:32]<<153 in -0x6000c00..0x6000c00, sp+2552[32:64]<<179 in -0x3000600..0x3000600, sp+2560[0:32]<<204 in -0x6000c00..0x6000c00, sp+2560[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 9: read z = sp+2576[0:32]<<0 in -0x6000c00..0x6000c00, sp+2576[32:64]<<26 in -0x3000600..0x3000600, sp+2584[0:32]<<51 in -0x6000c00..0x6000c00, sp+2584[32:64]<<77 in -0x3000600..0x3000600, sp+2592[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 9: read z = sp+2592[32:64]<<128 in -0x3000600..0x3000600, sp+2600[0:32]<<153 in -0x6000c00..0x6000c00, sp+2600[32:64]<<179 in -0x3000600..0x3000600, sp+2608[0:32]<<204 in -0x6000c00..0x6000c00, sp+2608[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 9: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 9: end */
+	/* prove 10: read plus = sp+2624[0:32]<<0 in -0x6000c00..0x6000c00, sp+2624[32:64]<<26 in -0x3000600..0x3000600, sp+2632[0:32]<<51 in -0x6000c00..0x6000c00, sp+2632[32:64]<<77 in -0x3000600..0x3000600, sp+2640[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 10: read plus = sp+2640[32:64]<<128 in -0x3000600..0x3000600, sp+2648[0:32]<<153 in -0x6000c00..0x6000c00, sp+2648[32:64]<<179 in -0x3000600..0x3000600, sp+2656[0:32]<<204 in -0x6000c00..0x6000c00, sp+2656[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 10: read minus = sp+2672[0:32]<<0 in -0x6000c00..0x6000c00, sp+2672[32:64]<<26 in -0x3000600..0x3000600, sp+2680[0:32]<<51 in -0x6000c00..0x6000c00, sp+2680[32:64]<<77 in -0x3000600..0x3000600, sp+2688[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 10: read minus = sp+2688[32:64]<<128 in -0x3000600..0x3000600, sp+2696[0:32]<<153 in -0x6000c00..0x6000c00, sp+2696[32:64]<<179 in -0x3000600..0x3000600, sp+2704[0:32]<<204 in -0x6000c00..0x6000c00, sp+2704[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 10: read t = sp+2720[0:32]<<0 in -0x6000c00..0x6000c00, sp+2720[32:64]<<26 in -0x3000600..0x3000600, sp+2728[0:32]<<51 in -0x6000c00..0x6000c00, sp+2728[32:64]<<77 in -0x3000600..0x3000600, sp+2736[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 10: read t = sp+2736[32:64]<<128 in -0x3000600..0x3000600, sp+2744[0:32]<<153 in -0x6000c00..0x6000c00, sp+2744[32:64]<<179 in -0x3000600..0x3000600, sp+2752[0:32]<<204 in -0x6000c00..0x6000c00, sp+2752[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 10: read z = sp+2768[0:32]<<0 in -0x6000c00..0x6000c00, sp+2768[32:64]<<26 in -0x3000600..0x3000600, sp+2776[0:32]<<51 in -0x6000c00..0x6000c00, sp+2776[32:64]<<77 in -0x3000600..0x3000600, sp+2784[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 10: read z = sp+2784[32:64]<<128 in -0x3000600..0x3000600, sp+2792[0:32]<<153 in -0x6000c00..0x6000c00, sp+2792[32:64]<<179 in -0x3000600..0x3000600, sp+2800[0:32]<<204 in -0x6000c00..0x6000c00, sp+2800[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 10: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 10: end */
+	/* prove 11: read plus = sp+2816[0:32]<<0 in -0x6000c00..0x6000c00, sp+2816[32:64]<<26 in -0x3000600..0x3000600, sp+2824[0:32]<<51 in -0x6000c00..0x6000c00, sp+2824[32:64]<<77 in -0x3000600..0x3000600, sp+2832[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 11: read plus = sp+2832[32:64]<<128 in -0x3000600..0x3000600, sp+2840[0:32]<<153 in -0x6000c00..0x6000c00, sp+2840[32:64]<<179 in -0x3000600..0x3000600, sp+2848[0:32]<<204 in -0x6000c00..0x6000c00, sp+2848[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 11: read minus = sp+2864[0:32]<<0 in -0x6000c00..0x6000c00, sp+2864[32:64]<<26 in -0x3000600..0x3000600, sp+2872[0:32]<<51 in -0x6000c00..0x6000c00, sp+2872[32:64]<<77 in -0x3000600..0x3000600, sp+2880[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 11: read minus = sp+2880[32:64]<<128 in -0x3000600..0x3000600, sp+2888[0:32]<<153 in -0x6000c00..0x6000c00, sp+2888[32:64]<<179 in -0x3000600..0x3000600, sp+2896[0:32]<<204 in -0x6000c00..0x6000c00, sp+2896[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 11: read t = sp+2912[0:32]<<0 in -0x6000c00..0x6000c00, sp+2912[32:64]<<26 in -0x3000600..0x3000600, sp+2920[0:32]<<51 in -0x6000c00..0x6000c00, sp+2920[32:64]<<77 in -0x3000600..0x3000600, sp+2928[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 11: read t = sp+2928[32:64]<<128 in -0x3000600..0x3000600, sp+2936[0:32]<<153 in -0x6000c00..0x6000c00, sp+2936[32:64]<<179 in -0x3000600..0x3000600, sp+2944[0:32]<<204 in -0x6000c00..0x6000c00, sp+2944[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 11: read z = sp+2960[0:32]<<0 in -0x6000c00..0x6000c00, sp+2960[32:64]<<26 in -0x3000600..0x3000600, sp+2968[0:32]<<51 in -0x6000c00..0x6000c00, sp+2968[32:64]<<77 in -0x3000600..0x3000600, sp+2976[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 11: read z = sp+2976[32:64]<<128 in -0x3000600..0x3000600, sp+2984[0:32]<<153 in -0x6000c00..0x6000c00, sp+2984[32:64]<<179 in -0x3000600..0x3000600, sp+2992[0:32]<<204 in -0x6000c00..0x6000c00, sp+2992[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 11: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 11: end */
 
 /* Walk the digits */
 	mov r0, #0                                  /* low = 0  (../field25519/neon-elements.qi:set+2) */
@@ -3883,35 +4374,59 @@ qk_ed25519_combine_neon:
 	ldrsb r0, [r0, #0]                          /* digit = *(int8 *) (digit + 0)  (neon-windows.qi:find_entry+4) */
 	cmp r0, #0                                  /* =? digit - 0  (neon-windows.qi:find_entry+5) */
 	beq .Lpoint_done                            /* goto point_done if =  (neon-windows.qi:find_entry+6) */
-	asr r3, r0, #31                             /* negate = digit signed>> 31  (neon-windows.qi:find_entry+7) */
-	eor r0, r0, r3                              /* digit ^= negate  (neon-windows.qi:find_entry+8) */
-	lsr r0, r0, #1                              /* digit unsigned>>= 1  (neon-windows.qi:find_entry+9) */
-	add r0, r0, r0, lsl #1                      /* digit += (digit << 1)  (neon-windows.qi:find_entry+10) */
-	add r1, sp, #1472                           /* multiple_at = &point_multiples  (neon-windows.qi:find_entry+11) */
-	add r8, r1, r0, lsl #6                      /* multiple_at += (digit << 6)  (neon-windows.qi:find_entry+12) */
+	/* prove 12: cases n = r0[1:32]<<0 in -0x8..0x7  (neon-windows.qi:find_entry+8) */
+	/* prove 12: end */
+	asr r3, r0, #31                             /* negate = digit signed>> 31  (neon-windows.qi:find_entry+10) */
+	eor r0, r0, r3                              /* digit ^= negate  (neon-windows.qi:find_entry+11) */
+	lsr r0, r0, #1                              /* digit unsigned>>= 1  (neon-windows.qi:find_entry+12) */
+	add r0, r0, r0, lsl #1                      /* digit += (digit << 1)  (neon-windows.qi:find_entry+13) */
+	add r1, sp, #1472                           /* multiple_at = &point_multiples  (neon-windows.qi:find_entry+14) */
+	add r8, r1, r0, lsl #6                      /* multiple_at += (digit << 6)  (neon-windows.qi:find_entry+15) */
 	bl .Lfetch_multiple                         /* call fetch_multiple  (neon-windows.qi:walk_digits+10) */
-	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:walk_digits+11) */
+	/* prove 13: read minus = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+1) */
+	/* prove 13: read minus = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+1) */
+	/* prove 13: read plus = sp+256[0:32]<<0 in -0x6000c00..0x6000c00, sp+256[32:64]<<26 in -0x3000600..0x3000600, sp+264[0:32]<<51 in -0x6000c00..0x6000c00, sp+264[32:64]<<77 in -0x3000600..0x3000600, sp+272[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+2) */
+	/* prove 13: read plus = sp+272[32:64]<<128 in -0x3000600..0x3000600, sp+280[0:32]<<153 in -0x6000c00..0x6000c00, sp+280[32:64]<<179 in -0x3000600..0x3000600, sp+288[0:32]<<204 in -0x6000c00..0x6000c00, sp+288[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+2) */
+	/* prove 13: read t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:read_addend+3) */
+	/* prove 13: read t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:read_addend+3) */
+	/* prove 13: read z = sp+688[0:32]<<0 in -0x4000800..0x4000800, sp+688[32:64]<<26 in -0x2000400..0x2000400, sp+696[0:32]<<51 in -0x4000800..0x4000800, sp+696[32:64]<<77 in -0x2000400..0x2000400, sp+704[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:claim_multiple+3) */
+	/* prove 13: read z = sp+704[32:64]<<128 in -0x2000400..0x2000400, sp+712[0:32]<<153 in -0x4000800..0x4000800, sp+712[32:64]<<179 in -0x2000400..0x2000400, sp+720[0:32]<<204 in -0x4000800..0x4000800, sp+720[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:claim_multiple+3) */
+	/* prove 13: claim (minus, plus, t, z) == signed_entry(multiples[first:], 2 * n + 1, 2) mod P25519  (neon-windows.qi:claim_multiple+4) */
+	/* prove 13: join  (neon-windows.qi:claim_multiple+5) */
+	/* prove 13: end */
+	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:walk_digits+12) */
 .Lpoint_done:
 	add r0, sp, #960                            /* digit = &base_digits  (neon-windows.qi:find_entry+2) */
 	add r0, r0, r11                             /* digit += position  (neon-windows.qi:find_entry+3) */
 	ldrsb r0, [r0, #0]                          /* digit = *(int8 *) (digit + 0)  (neon-windows.qi:find_entry+4) */
 	cmp r0, #0                                  /* =? digit - 0  (neon-windows.qi:find_entry+5) */
 	beq .Lbase_done                             /* goto base_done if =  (neon-windows.qi:find_entry+6) */
-	asr r3, r0, #31                             /* negate = digit signed>> 31  (neon-windows.qi:find_entry+7) */
-	eor r0, r0, r3                              /* digit ^= negate  (neon-windows.qi:find_entry+8) */
-	lsr r0, r0, #1                              /* digit unsigned>>= 1  (neon-windows.qi:find_entry+9) */
-	add r0, r0, r0, lsl #1                      /* digit += (digit << 1)  (neon-windows.qi:find_entry+10) */
-	movw r1, #:lower16:(.Lodd_multiples - (. + 16)) /* from = &odd_multiples  (neon-windows.qi:find_entry+11) */
-	movt r1, #:upper16:(.Lodd_multiples - (. + 12)) /* from = &odd_multiples  (neon-windows.qi:find_entry+11) */
-	add r1, pc, r1                              /* from = &odd_multiples  (neon-windows.qi:find_entry+11) */
-	add r1, r1, r0, lsl #5                      /* from += (digit << 5)  (neon-windows.qi:find_entry+12) */
+	/* prove 14: cases n = r0[1:32]<<0 in -0x40..0x3f  (neon-windows.qi:find_entry+8) */
+	/* prove 14: end */
+	asr r3, r0, #31                             /* negate = digit signed>> 31  (neon-windows.qi:find_entry+10) */
+	eor r0, r0, r3                              /* digit ^= negate  (neon-windows.qi:find_entry+11) */
+	lsr r0, r0, #1                              /* digit unsigned>>= 1  (neon-windows.qi:find_entry+12) */
+	add r0, r0, r0, lsl #1                      /* digit += (digit << 1)  (neon-windows.qi:find_entry+13) */
+	movw r1, #:lower16:(.Lodd_multiples - (. + 16)) /* from = &odd_multiples  (neon-windows.qi:find_entry+14) */
+	movt r1, #:upper16:(.Lodd_multiples - (. + 12)) /* from = &odd_multiples  (neon-windows.qi:find_entry+14) */
+	add r1, pc, r1                              /* from = &odd_multiples  (neon-windows.qi:find_entry+14) */
+	add r1, r1, r0, lsl #5                      /* from += (digit << 5)  (neon-windows.qi:find_entry+15) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* entry[0][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* entry[0][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d6, d7}, [r1:128]!                  /* entry[1][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d16, d17}, [r1:128]!                /* entry[1][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d18, d19}, [r1:128]!                /* entry[2][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d20, d21}, [r1:128]!                /* entry[2][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
-	bl .Lunpack_addend                          /* call unpack_addend  (neon-windows.qi:walk_digits+15) */
+	bl .Lunpack_addend                          /* call unpack_addend  (neon-windows.qi:walk_digits+16) */
+	/* prove 15: read minus = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+1) */
+	/* prove 15: read minus = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+1) */
+	/* prove 15: read plus = sp+256[0:32]<<0 in -0x6000c00..0x6000c00, sp+256[32:64]<<26 in -0x3000600..0x3000600, sp+264[0:32]<<51 in -0x6000c00..0x6000c00, sp+264[32:64]<<77 in -0x3000600..0x3000600, sp+272[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+2) */
+	/* prove 15: read plus = sp+272[32:64]<<128 in -0x3000600..0x3000600, sp+280[0:32]<<153 in -0x6000c00..0x6000c00, sp+280[32:64]<<179 in -0x3000600..0x3000600, sp+288[0:32]<<204 in -0x6000c00..0x6000c00, sp+288[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+2) */
+	/* prove 15: read t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:read_addend+3) */
+	/* prove 15: read t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:read_addend+3) */
+	/* prove 15: claim (minus, plus, t) == addend(base_multiple((2 * n + 1) * weight))[:3] mod P25519  (neon-windows.qi:claim_base_multiple+3) */
+	/* prove 15: join  (neon-windows.qi:claim_base_multiple+4) */
+	/* prove 15: end */
 	mov r0, #2                                  /* low = 2  (../field25519/neon-elements.qi:set+2) */
 	mov r1, #0                                  /* high = 0  (../field25519/neon-elements.qi:set+3) */
 	vmov d2, r0, r1                             /* two[0].lo = low, high  (../field25519/neon-elements.qi:set+4) */
@@ -3922,12 +4437,12 @@ qk_ed25519_combine_neon:
 	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= two[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[to] aligned= two[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= two[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:walk_digits+18) */
+	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:walk_digits+20) */
 .Lbase_done:
-	subs r11, r11, #1                           /* negative? position -= 1  (neon-windows.qi:walk_digits+20) */
-	bmi .Ldone_3                                /* goto done_3 if negative  (neon-windows.qi:walk_digits+21) */
-	bl .Ldouble_point                           /* call double_point  (neon-windows.qi:walk_digits+22) */
-	b .Lnext_2                                  /* goto next_2  (neon-windows.qi:walk_digits+23) */
+	subs r11, r11, #1                           /* negative? position -= 1  (neon-windows.qi:walk_digits+22) */
+	bmi .Ldone_3                                /* goto done_3 if negative  (neon-windows.qi:walk_digits+23) */
+	bl .Ldouble_point                           /* call double_point  (neon-windows.qi:walk_digits+24) */
+	b .Lnext_2                                  /* goto next_2  (neon-windows.qi:walk_digits+25) */
 .Ldone_3:
 
 	bl .Lencode_point                           /* call encode_point  (neon.q:qk_ed25519_combine_neon+17) */
@@ -4094,6 +4609,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 /*   [1] the rest */
 /*   [2] Carry */
 .Lagain:
+	/* prove 1: read left0 = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00, d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left0 = d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00, d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00, d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00, d18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d18[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vtrn.32 q2, q8                              /* [1] 4x transpose f[0][1] f[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmul.i32 d19, d16, d0[1]                    /* [1] 2x wrapped[5] = f[1][1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
 	vqdmull.s32 q10, d4, d16                    /* [1] 2x sum[9] = f[0][1].lo signed* f[1][1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
@@ -4187,6 +4706,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	vmovl.s32 q14, d2                           /* [2] 2x sum[8] = (signed) h[0][2].lo  (../field25519/neon-pairs.qi:carry+24) */
 	vshl.i32 q3, q3, #6                         /* [2] 4x h[0][1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vtrn.32 q10, q6                             /* [2] 4x transpose h[0][0] h[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d12[0:32]<<0 in -0x2000400..0x2000400, d12[32:64]<<26 in -0x1000200..0x1000200, d13[0:32]<<51 in -0x2000400..0x2000400, d13[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d20[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d20[32:64]<<26 in -0x3f007e00..0x3f007e00, d21[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d21[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d12[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d12[32:64]<<26 in -0x3f007e00..0x3f007e00, d13[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d13[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vrsra.s64 q14, q5, #25                      /* [2] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
 	vmovn.i64 d5, q5                            /* [2] 2x h[1][1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
 	vshr.s32 q3, q3, #6                         /* [2] 4x h[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
@@ -4199,6 +4722,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	vmovn.i64 d19, q14                          /* [2] 2x h[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
 	vqdmull.s32 q11, d21, d13                   /* [1] 2x sum[5] = h[0][0].hi signed* h[1][0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
 	vtrn.32 q3, q2                              /* [2] 4x transpose h[0][1] h[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d6[0:32]<<102 in -0x2000400..0x2000400, d6[32:64]<<128 in -0x1000200..0x1000200, d7[0:32]<<153 in -0x2000400..0x2000400, d7[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d4[0:32]<<102 in -0x2000400..0x2000400, d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d6[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<128 in -0x3f007e00..0x3f007e00, d7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vshl.i32 d19, d19, #6                       /* [2] 2x h[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vmull.s32 q12, d20, d20                     /* [1] 2x sum[0] = h[0][0].lo signed* h[0][0].lo  (../field25519/neon-pairs.qi:term+4) */
 	vadd.i32 d18, d18, d1                       /* [2] 2x h[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
@@ -4207,6 +4734,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	vqdmull.s32 q13, d6, d4                     /* [1] 2x sum[9] = h[0][1].lo signed* h[1][1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
 	vqdmlal.s32 q11, d12, d6                    /* [1] 2x sum[5] += h[1][0].lo signed* h[0][1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
 	vtrn.32 d19, d18                            /* [2] 2x transpose h[0][2].lo h[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 2: cut product0 = d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d19[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d19[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d18[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vqdmlal.s32 q13, d13, d7                    /* [1] 2x sum[9] += h[1][0].hi signed* h[0][1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
 	vqdmlal.s32 q11, d20, d4                    /* [1] 2x sum[5] += h[0][0].lo signed* h[1][1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
 	vqdmull.s32 q14, d12, d12                   /* [1] 2x sum[2] = h[1][0].lo signed* h[1][0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
@@ -4300,10 +4831,24 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	vrshrn.i64 d1, q15, #26                     /* [2] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshl.i32 d19, d18, #6                       /* [2] 2x f[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vtrn.32 q1, q3                              /* [2] 4x transpose f[0][0] f[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 4: cut product0 = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d6[0:32]<<0 in -0x2000400..0x2000400, d6[32:64]<<26 in -0x1000200..0x1000200, d7[0:32]<<51 in -0x2000400..0x2000400, d7[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
 	vadd.i32 d18, d8, d1                        /* [2] 2x f[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vtrn.32 q2, q8                              /* [2] 4x transpose f[0][1] f[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 4: cut product0 = d4[0:32]<<102 in -0x2000400..0x2000400, d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d16[0:32]<<102 in -0x2000400..0x2000400, d16[32:64]<<128 in -0x1000200..0x1000200, d17[0:32]<<153 in -0x2000400..0x2000400, d17[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
 	vshr.s32 d1, d19, #6                        /* [2] 2x f[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 d1, d18                             /* [2] 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 2: claim product1 == left1**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut product0 = d1[0:32]<<204 in -0x2000400..0x2000400, d1[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: claim product0 == left0**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 4: claim product1 == left1**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 4: end */
 
 	subs r3, r3, #1                             /* =? turns -= 1  (neon-decode.qi:raise_and_multiply+13) */
 	bne .Lagain                                 /* goto again if !=  (neon-decode.qi:raise_and_multiply+14) */
@@ -4541,6 +5086,23 @@ qk_ed25519_combine_neon.add_to_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #3008
+	/* prove 1: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut minus = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut minus = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut plus = sp+256[0:32]<<0 in -0x6000c00..0x6000c00, sp+256[32:64]<<26 in -0x3000600..0x3000600, sp+264[0:32]<<51 in -0x6000c00..0x6000c00, sp+264[32:64]<<77 in -0x3000600..0x3000600, sp+272[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut plus = sp+272[32:64]<<128 in -0x3000600..0x3000600, sp+280[0:32]<<153 in -0x6000c00..0x6000c00, sp+280[32:64]<<179 in -0x3000600..0x3000600, sp+288[0:32]<<204 in -0x6000c00..0x6000c00, sp+288[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut z = sp+688[0:32]<<0 in -0x4000800..0x4000800, sp+688[32:64]<<26 in -0x2000400..0x2000400, sp+696[0:32]<<51 in -0x4000800..0x4000800, sp+696[32:64]<<77 in -0x2000400..0x2000400, sp+704[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+9) */
+	/* prove 1: cut z = sp+704[32:64]<<128 in -0x2000400..0x2000400, sp+712[0:32]<<153 in -0x4000800..0x4000800, sp+712[32:64]<<179 in -0x2000400..0x2000400, sp+720[0:32]<<204 in -0x4000800..0x4000800, sp+720[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+9) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Y + X, Y - X, T and Z */
@@ -5430,6 +5992,16 @@ qk_ed25519_combine_neon.add_to_point:
 	vst1.8 {d16, d17}, [r0:128]!                /* [6] mem128[to] aligned= g[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d3}, [r0:64]                        /* [6] mem64[to] aligned= g[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d1}, [r9:64]                        /* [6] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+64[0:32]<<0 in -0x6000c00..0x6000c00, sp+64[32:64]<<26 in -0x3000600..0x3000600, sp+72[0:32]<<51 in -0x6000c00..0x6000c00, sp+72[32:64]<<77 in -0x3000600..0x3000600, sp+80[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+80[32:64]<<128 in -0x3000600..0x3000600, sp+88[0:32]<<153 in -0x6000c00..0x6000c00, sp+88[32:64]<<179 in -0x3000600..0x3000600, sp+96[0:32]<<204 in -0x6000c00..0x6000c00, sp+96[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+160[0:32]<<0 in -0x8001000..0x8001000, sp+160[32:64]<<26 in -0x4000800..0x4000800, sp+168[0:32]<<51 in -0x8001000..0x8001000, sp+168[32:64]<<77 in -0x4000800..0x4000800, sp+176[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+176[32:64]<<128 in -0x4000800..0x4000800, sp+184[0:32]<<153 in -0x8001000..0x8001000, sp+184[32:64]<<179 in -0x4000800..0x4000800, sp+192[0:32]<<204 in -0x8001000..0x8001000, sp+192[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+208[0:32]<<0 in -0x6000c00..0x6000c00, sp+208[32:64]<<26 in -0x3000600..0x3000600, sp+216[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+224[32:64]<<128 in -0x3000600..0x3000600, sp+232[0:32]<<153 in -0x6000c00..0x6000c00, sp+232[32:64]<<179 in -0x3000600..0x3000600, sp+240[0:32]<<204 in -0x6000c00..0x6000c00, sp+240[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+112[0:32]<<0 in -0x4000800..0x4000800, sp+112[32:64]<<26 in -0x2000400..0x2000400, sp+120[0:32]<<51 in -0x4000800..0x4000800, sp+120[32:64]<<77 in -0x2000400..0x2000400, sp+128[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+128[32:64]<<128 in -0x2000400..0x2000400, sp+136[0:32]<<153 in -0x4000800..0x4000800, sp+136[32:64]<<179 in -0x2000400..0x2000400, sp+144[0:32]<<204 in -0x4000800..0x4000800, sp+144[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (neon-points.qi:checked_addition+17) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:add_to_point+0) */
 	.cfi_endproc
 	.fnend

@@ -325,6 +325,11 @@ qk_ed25519_vanishes_neon:
 	add r0, sp, #1536                           /* g_at = &room + 96  (neon-two-roots.qi:pair_times+7) */
 	add r1, sp, #1632                           /* product_at = &room + 192  (neon-two-roots.qi:pair_times+8) */
 	bl .Lmultiply_pair                          /* call multiply_pair  (neon-two-roots.qi:pair_times+9) */
+	/* prove 1: base w0 = sp+1632[0:32]<<0 in -0x2000400..0x2000400, sp+1632[32:64]<<26 in -0x1000200..0x1000200, sp+1640[0:32]<<51 in -0x2000400..0x2000400, sp+1640[32:64]<<77 in -0x1000200..0x1000200, sp+1648[0:32]<<102 in -0x2000400..0x2000400  (neon-two-roots.qi:raise_pair_for_root+4) */
+	/* prove 1: base w0 = sp+1648[32:64]<<128 in -0x1000200..0x1000200, sp+1656[0:32]<<153 in -0x2000400..0x2000400, sp+1656[32:64]<<179 in -0x1000200..0x1000200, sp+1664[0:32]<<204 in -0x2000400..0x2000400, sp+1664[32:64]<<230 in -0x1000200..0x1000200  (neon-two-roots.qi:raise_pair_for_root+4) */
+	/* prove 1: base w1 = sp+1680[0:32]<<0 in -0x2000400..0x2000400, sp+1680[32:64]<<26 in -0x1000200..0x1000200, sp+1688[0:32]<<51 in -0x2000400..0x2000400, sp+1688[32:64]<<77 in -0x1000200..0x1000200, sp+1696[0:32]<<102 in -0x2000400..0x2000400  (neon-two-roots.qi:raise_pair_for_root+4) */
+	/* prove 1: base w1 = sp+1696[32:64]<<128 in -0x1000200..0x1000200, sp+1704[0:32]<<153 in -0x2000400..0x2000400, sp+1704[32:64]<<179 in -0x1000200..0x1000200, sp+1712[0:32]<<204 in -0x2000400..0x2000400, sp+1712[32:64]<<230 in -0x1000200..0x1000200  (neon-two-roots.qi:raise_pair_for_root+4) */
+	/* prove 1: end */
 
 /* Guess x = u (u v)^((p - 5) / 8) / The power (p - 5) / 8 */
 	add r0, sp, #1632                           /* f_at = &room + 192  (neon-two-roots.qi:pair_times+1) */
@@ -479,6 +484,8 @@ qk_ed25519_vanishes_neon:
 	add r0, sp, #1632                           /* g_at = &room + 192  (neon-two-roots.qi:pair_times+7) */
 	add r1, sp, #2208                           /* product_at = &room + 768  (neon-two-roots.qi:pair_times+8) */
 	bl .Lmultiply_pair                          /* call multiply_pair  (neon-two-roots.qi:pair_times+9) */
+	/* prove 2: claim (exponent(product0), exponent(product1)) == ((P25519 - 5) // 8,) * 2  (neon-two-roots.qi:raise_pair_for_root+13) */
+	/* prove 2: end */
 
 /* Guess x = u (u v)^((p - 5) / 8) */
 	add r0, sp, #2208                           /* f_at = &room + 768  (neon-two-roots.qi:pair_times+1) */
@@ -731,6 +738,88 @@ qk_ed25519_vanishes_neon:
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= one[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	add r3, sp, #2208                           /* multiple_at = &room + 768  (neon-four-scalars.qi:make_table+5) */
 	bl .Lmake_odd_multiples                     /* call make_odd_multiples  (neon-four-scalars.qi:make_table+6) */
+	/* prove 3: let multiples = ()  (neon-four-scalars.qi:walk_places+3) */
+	/* prove 3: end */
+	/* prove 4: read plus = sp+1440[0:32]<<0 in -0x6000c00..0x6000c00, sp+1440[32:64]<<26 in -0x3000600..0x3000600, sp+1448[0:32]<<51 in -0x6000c00..0x6000c00, sp+1448[32:64]<<77 in -0x3000600..0x3000600, sp+1456[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 4: read plus = sp+1456[32:64]<<128 in -0x3000600..0x3000600, sp+1464[0:32]<<153 in -0x6000c00..0x6000c00, sp+1464[32:64]<<179 in -0x3000600..0x3000600, sp+1472[0:32]<<204 in -0x6000c00..0x6000c00, sp+1472[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 4: read minus = sp+1488[0:32]<<0 in -0x6000c00..0x6000c00, sp+1488[32:64]<<26 in -0x3000600..0x3000600, sp+1496[0:32]<<51 in -0x6000c00..0x6000c00, sp+1496[32:64]<<77 in -0x3000600..0x3000600, sp+1504[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 4: read minus = sp+1504[32:64]<<128 in -0x3000600..0x3000600, sp+1512[0:32]<<153 in -0x6000c00..0x6000c00, sp+1512[32:64]<<179 in -0x3000600..0x3000600, sp+1520[0:32]<<204 in -0x6000c00..0x6000c00, sp+1520[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 4: read t = sp+1536[0:32]<<0 in -0x6000c00..0x6000c00, sp+1536[32:64]<<26 in -0x3000600..0x3000600, sp+1544[0:32]<<51 in -0x6000c00..0x6000c00, sp+1544[32:64]<<77 in -0x3000600..0x3000600, sp+1552[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 4: read t = sp+1552[32:64]<<128 in -0x3000600..0x3000600, sp+1560[0:32]<<153 in -0x6000c00..0x6000c00, sp+1560[32:64]<<179 in -0x3000600..0x3000600, sp+1568[0:32]<<204 in -0x6000c00..0x6000c00, sp+1568[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 4: read z = sp+1584[0:32]<<0 in -0x6000c00..0x6000c00, sp+1584[32:64]<<26 in -0x3000600..0x3000600, sp+1592[0:32]<<51 in -0x6000c00..0x6000c00, sp+1592[32:64]<<77 in -0x3000600..0x3000600, sp+1600[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 4: read z = sp+1600[32:64]<<128 in -0x3000600..0x3000600, sp+1608[0:32]<<153 in -0x6000c00..0x6000c00, sp+1608[32:64]<<179 in -0x3000600..0x3000600, sp+1616[0:32]<<204 in -0x6000c00..0x6000c00, sp+1616[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 4: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 4: end */
+	/* prove 5: read plus = sp+1632[0:32]<<0 in -0x6000c00..0x6000c00, sp+1632[32:64]<<26 in -0x3000600..0x3000600, sp+1640[0:32]<<51 in -0x6000c00..0x6000c00, sp+1640[32:64]<<77 in -0x3000600..0x3000600, sp+1648[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 5: read plus = sp+1648[32:64]<<128 in -0x3000600..0x3000600, sp+1656[0:32]<<153 in -0x6000c00..0x6000c00, sp+1656[32:64]<<179 in -0x3000600..0x3000600, sp+1664[0:32]<<204 in -0x6000c00..0x6000c00, sp+1664[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 5: read minus = sp+1680[0:32]<<0 in -0x6000c00..0x6000c00, sp+1680[32:64]<<26 in -0x3000600..0x3000600, sp+1688[0:32]<<51 in -0x6000c00..0x6000c00, sp+1688[32:64]<<77 in -0x3000600..0x3000600, sp+1696[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 5: read minus = sp+1696[32:64]<<128 in -0x3000600..0x3000600, sp+1704[0:32]<<153 in -0x6000c00..0x6000c00, sp+1704[32:64]<<179 in -0x3000600..0x3000600, sp+1712[0:32]<<204 in -0x6000c00..0x6000c00, sp+1712[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 5: read t = sp+1728[0:32]<<0 in -0x6000c00..0x6000c00, sp+1728[32:64]<<26 in -0x3000600..0x3000600, sp+1736[0:32]<<51 in -0x6000c00..0x6000c00, sp+1736[32:64]<<77 in -0x3000600..0x3000600, sp+1744[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 5: read t = sp+1744[32:64]<<128 in -0x3000600..0x3000600, sp+1752[0:32]<<153 in -0x6000c00..0x6000c00, sp+1752[32:64]<<179 in -0x3000600..0x3000600, sp+1760[0:32]<<204 in -0x6000c00..0x6000c00, sp+1760[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 5: read z = sp+1776[0:32]<<0 in -0x6000c00..0x6000c00, sp+1776[32:64]<<26 in -0x3000600..0x3000600, sp+1784[0:32]<<51 in -0x6000c00..0x6000c00, sp+1784[32:64]<<77 in -0x3000600..0x3000600, sp+1792[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 5: read z = sp+1792[32:64]<<128 in -0x3000600..0x3000600, sp+1800[0:32]<<153 in -0x6000c00..0x6000c00, sp+1800[32:64]<<179 in -0x3000600..0x3000600, sp+1808[0:32]<<204 in -0x6000c00..0x6000c00, sp+1808[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 5: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 5: end */
+	/* prove 6: read plus = sp+1824[0:32]<<0 in -0x6000c00..0x6000c00, sp+1824[32:64]<<26 in -0x3000600..0x3000600, sp+1832[0:32]<<51 in -0x6000c00..0x6000c00, sp+1832[32:64]<<77 in -0x3000600..0x3000600, sp+1840[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 6: read plus = sp+1840[32:64]<<128 in -0x3000600..0x3000600, sp+1848[0:32]<<153 in -0x6000c00..0x6000c00, sp+1848[32:64]<<179 in -0x3000600..0x3000600, sp+1856[0:32]<<204 in -0x6000c00..0x6000c00, sp+1856[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 6: read minus = sp+1872[0:32]<<0 in -0x6000c00..0x6000c00, sp+1872[32:64]<<26 in -0x3000600..0x3000600, sp+1880[0:32]<<51 in -0x6000c00..0x6000c00, sp+1880[32:64]<<77 in -0x3000600..0x3000600, sp+1888[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 6: read minus = sp+1888[32:64]<<128 in -0x3000600..0x3000600, sp+1896[0:32]<<153 in -0x6000c00..0x6000c00, sp+1896[32:64]<<179 in -0x3000600..0x3000600, sp+1904[0:32]<<204 in -0x6000c00..0x6000c00, sp+1904[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 6: read t = sp+1920[0:32]<<0 in -0x6000c00..0x6000c00, sp+1920[32:64]<<26 in -0x3000600..0x3000600, sp+1928[0:32]<<51 in -0x6000c00..0x6000c00, sp+1928[32:64]<<77 in -0x3000600..0x3000600, sp+1936[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 6: read t = sp+1936[32:64]<<128 in -0x3000600..0x3000600, sp+1944[0:32]<<153 in -0x6000c00..0x6000c00, sp+1944[32:64]<<179 in -0x3000600..0x3000600, sp+1952[0:32]<<204 in -0x6000c00..0x6000c00, sp+1952[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 6: read z = sp+1968[0:32]<<0 in -0x6000c00..0x6000c00, sp+1968[32:64]<<26 in -0x3000600..0x3000600, sp+1976[0:32]<<51 in -0x6000c00..0x6000c00, sp+1976[32:64]<<77 in -0x3000600..0x3000600, sp+1984[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 6: read z = sp+1984[32:64]<<128 in -0x3000600..0x3000600, sp+1992[0:32]<<153 in -0x6000c00..0x6000c00, sp+1992[32:64]<<179 in -0x3000600..0x3000600, sp+2000[0:32]<<204 in -0x6000c00..0x6000c00, sp+2000[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 6: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 6: end */
+	/* prove 7: read plus = sp+2016[0:32]<<0 in -0x6000c00..0x6000c00, sp+2016[32:64]<<26 in -0x3000600..0x3000600, sp+2024[0:32]<<51 in -0x6000c00..0x6000c00, sp+2024[32:64]<<77 in -0x3000600..0x3000600, sp+2032[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 7: read plus = sp+2032[32:64]<<128 in -0x3000600..0x3000600, sp+2040[0:32]<<153 in -0x6000c00..0x6000c00, sp+2040[32:64]<<179 in -0x3000600..0x3000600, sp+2048[0:32]<<204 in -0x6000c00..0x6000c00, sp+2048[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 7: read minus = sp+2064[0:32]<<0 in -0x6000c00..0x6000c00, sp+2064[32:64]<<26 in -0x3000600..0x3000600, sp+2072[0:32]<<51 in -0x6000c00..0x6000c00, sp+2072[32:64]<<77 in -0x3000600..0x3000600, sp+2080[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 7: read minus = sp+2080[32:64]<<128 in -0x3000600..0x3000600, sp+2088[0:32]<<153 in -0x6000c00..0x6000c00, sp+2088[32:64]<<179 in -0x3000600..0x3000600, sp+2096[0:32]<<204 in -0x6000c00..0x6000c00, sp+2096[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 7: read t = sp+2112[0:32]<<0 in -0x6000c00..0x6000c00, sp+2112[32:64]<<26 in -0x3000600..0x3000600, sp+2120[0:32]<<51 in -0x6000c00..0x6000c00, sp+2120[32:64]<<77 in -0x3000600..0x3000600, sp+2128[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 7: read t = sp+2128[32:64]<<128 in -0x3000600..0x3000600, sp+2136[0:32]<<153 in -0x6000c00..0x6000c00, sp+2136[32:64]<<179 in -0x3000600..0x3000600, sp+2144[0:32]<<204 in -0x6000c00..0x6000c00, sp+2144[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 7: read z = sp+2160[0:32]<<0 in -0x6000c00..0x6000c00, sp+2160[32:64]<<26 in -0x3000600..0x3000600, sp+2168[0:32]<<51 in -0x6000c00..0x6000c00, sp+2168[32:64]<<77 in -0x3000600..0x3000600, sp+2176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 7: read z = sp+2176[32:64]<<128 in -0x3000600..0x3000600, sp+2184[0:32]<<153 in -0x6000c00..0x6000c00, sp+2184[32:64]<<179 in -0x3000600..0x3000600, sp+2192[0:32]<<204 in -0x6000c00..0x6000c00, sp+2192[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 7: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 7: end */
+	/* prove 8: read plus = sp+2208[0:32]<<0 in -0x6000c00..0x6000c00, sp+2208[32:64]<<26 in -0x3000600..0x3000600, sp+2216[0:32]<<51 in -0x6000c00..0x6000c00, sp+2216[32:64]<<77 in -0x3000600..0x3000600, sp+2224[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 8: read plus = sp+2224[32:64]<<128 in -0x3000600..0x3000600, sp+2232[0:32]<<153 in -0x6000c00..0x6000c00, sp+2232[32:64]<<179 in -0x3000600..0x3000600, sp+2240[0:32]<<204 in -0x6000c00..0x6000c00, sp+2240[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 8: read minus = sp+2256[0:32]<<0 in -0x6000c00..0x6000c00, sp+2256[32:64]<<26 in -0x3000600..0x3000600, sp+2264[0:32]<<51 in -0x6000c00..0x6000c00, sp+2264[32:64]<<77 in -0x3000600..0x3000600, sp+2272[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 8: read minus = sp+2272[32:64]<<128 in -0x3000600..0x3000600, sp+2280[0:32]<<153 in -0x6000c00..0x6000c00, sp+2280[32:64]<<179 in -0x3000600..0x3000600, sp+2288[0:32]<<204 in -0x6000c00..0x6000c00, sp+2288[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 8: read t = sp+2304[0:32]<<0 in -0x6000c00..0x6000c00, sp+2304[32:64]<<26 in -0x3000600..0x3000600, sp+2312[0:32]<<51 in -0x6000c00..0x6000c00, sp+2312[32:64]<<77 in -0x3000600..0x3000600, sp+2320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 8: read t = sp+2320[32:64]<<128 in -0x3000600..0x3000600, sp+2328[0:32]<<153 in -0x6000c00..0x6000c00, sp+2328[32:64]<<179 in -0x3000600..0x3000600, sp+2336[0:32]<<204 in -0x6000c00..0x6000c00, sp+2336[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 8: read z = sp+2352[0:32]<<0 in -0x6000c00..0x6000c00, sp+2352[32:64]<<26 in -0x3000600..0x3000600, sp+2360[0:32]<<51 in -0x6000c00..0x6000c00, sp+2360[32:64]<<77 in -0x3000600..0x3000600, sp+2368[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 8: read z = sp+2368[32:64]<<128 in -0x3000600..0x3000600, sp+2376[0:32]<<153 in -0x6000c00..0x6000c00, sp+2376[32:64]<<179 in -0x3000600..0x3000600, sp+2384[0:32]<<204 in -0x6000c00..0x6000c00, sp+2384[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 8: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 8: end */
+	/* prove 9: read plus = sp+2400[0:32]<<0 in -0x6000c00..0x6000c00, sp+2400[32:64]<<26 in -0x3000600..0x3000600, sp+2408[0:32]<<51 in -0x6000c00..0x6000c00, sp+2408[32:64]<<77 in -0x3000600..0x3000600, sp+2416[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 9: read plus = sp+2416[32:64]<<128 in -0x3000600..0x3000600, sp+2424[0:32]<<153 in -0x6000c00..0x6000c00, sp+2424[32:64]<<179 in -0x3000600..0x3000600, sp+2432[0:32]<<204 in -0x6000c00..0x6000c00, sp+2432[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 9: read minus = sp+2448[0:32]<<0 in -0x6000c00..0x6000c00, sp+2448[32:64]<<26 in -0x3000600..0x3000600, sp+2456[0:32]<<51 in -0x6000c00..0x6000c00, sp+2456[32:64]<<77 in -0x3000600..0x3000600, sp+2464[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 9: read minus = sp+2464[32:64]<<128 in -0x3000600..0x3000600, sp+2472[0:32]<<153 in -0x6000c00..0x6000c00, sp+2472[32:64]<<179 in -0x3000600..0x3000600, sp+2480[0:32]<<204 in -0x6000c00..0x6000c00, sp+2480[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 9: read t = sp+2496[0:32]<<0 in -0x6000c00..0x6000c00, sp+2496[32:64]<<26 in -0x3000600..0x3000600, sp+2504[0:32]<<51 in -0x6000c00..0x6000c00, sp+2504[32:64]<<77 in -0x3000600..0x3000600, sp+2512[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 9: read t = sp+2512[32:64]<<128 in -0x3000600..0x3000600, sp+2520[0:32]<<153 in -0x6000c00..0x6000c00, sp+2520[32:64]<<179 in -0x3000600..0x3000600, sp+2528[0:32]<<204 in -0x6000c00..0x6000c00, sp+2528[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 9: read z = sp+2544[0:32]<<0 in -0x6000c00..0x6000c00, sp+2544[32:64]<<26 in -0x3000600..0x3000600, sp+2552[0:32]<<51 in -0x6000c00..0x6000c00, sp+2552[32:64]<<77 in -0x3000600..0x3000600, sp+2560[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 9: read z = sp+2560[32:64]<<128 in -0x3000600..0x3000600, sp+2568[0:32]<<153 in -0x6000c00..0x6000c00, sp+2568[32:64]<<179 in -0x3000600..0x3000600, sp+2576[0:32]<<204 in -0x6000c00..0x6000c00, sp+2576[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 9: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 9: end */
+	/* prove 10: read plus = sp+2592[0:32]<<0 in -0x6000c00..0x6000c00, sp+2592[32:64]<<26 in -0x3000600..0x3000600, sp+2600[0:32]<<51 in -0x6000c00..0x6000c00, sp+2600[32:64]<<77 in -0x3000600..0x3000600, sp+2608[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 10: read plus = sp+2608[32:64]<<128 in -0x3000600..0x3000600, sp+2616[0:32]<<153 in -0x6000c00..0x6000c00, sp+2616[32:64]<<179 in -0x3000600..0x3000600, sp+2624[0:32]<<204 in -0x6000c00..0x6000c00, sp+2624[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 10: read minus = sp+2640[0:32]<<0 in -0x6000c00..0x6000c00, sp+2640[32:64]<<26 in -0x3000600..0x3000600, sp+2648[0:32]<<51 in -0x6000c00..0x6000c00, sp+2648[32:64]<<77 in -0x3000600..0x3000600, sp+2656[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 10: read minus = sp+2656[32:64]<<128 in -0x3000600..0x3000600, sp+2664[0:32]<<153 in -0x6000c00..0x6000c00, sp+2664[32:64]<<179 in -0x3000600..0x3000600, sp+2672[0:32]<<204 in -0x6000c00..0x6000c00, sp+2672[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 10: read t = sp+2688[0:32]<<0 in -0x6000c00..0x6000c00, sp+2688[32:64]<<26 in -0x3000600..0x3000600, sp+2696[0:32]<<51 in -0x6000c00..0x6000c00, sp+2696[32:64]<<77 in -0x3000600..0x3000600, sp+2704[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 10: read t = sp+2704[32:64]<<128 in -0x3000600..0x3000600, sp+2712[0:32]<<153 in -0x6000c00..0x6000c00, sp+2712[32:64]<<179 in -0x3000600..0x3000600, sp+2720[0:32]<<204 in -0x6000c00..0x6000c00, sp+2720[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 10: read z = sp+2736[0:32]<<0 in -0x6000c00..0x6000c00, sp+2736[32:64]<<26 in -0x3000600..0x3000600, sp+2744[0:32]<<51 in -0x6000c00..0x6000c00, sp+2744[32:64]<<77 in -0x3000600..0x3000600, sp+2752[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 10: read z = sp+2752[32:64]<<128 in -0x3000600..0x3000600, sp+2760[0:32]<<153 in -0x6000c00..0x6000c00, sp+2760[32:64]<<179 in -0x3000600..0x3000600, sp+2768[0:32]<<204 in -0x6000c00..0x6000c00, sp+2768[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 10: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 10: end */
+	/* prove 11: read plus = sp+2784[0:32]<<0 in -0x6000c00..0x6000c00, sp+2784[32:64]<<26 in -0x3000600..0x3000600, sp+2792[0:32]<<51 in -0x6000c00..0x6000c00, sp+2792[32:64]<<77 in -0x3000600..0x3000600, sp+2800[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+4) */
+	/* prove 11: read plus = sp+2800[32:64]<<128 in -0x3000600..0x3000600, sp+2808[0:32]<<153 in -0x6000c00..0x6000c00, sp+2808[32:64]<<179 in -0x3000600..0x3000600, sp+2816[0:32]<<204 in -0x6000c00..0x6000c00, sp+2816[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+4) */
+	/* prove 11: read minus = sp+2832[0:32]<<0 in -0x6000c00..0x6000c00, sp+2832[32:64]<<26 in -0x3000600..0x3000600, sp+2840[0:32]<<51 in -0x6000c00..0x6000c00, sp+2840[32:64]<<77 in -0x3000600..0x3000600, sp+2848[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+5) */
+	/* prove 11: read minus = sp+2848[32:64]<<128 in -0x3000600..0x3000600, sp+2856[0:32]<<153 in -0x6000c00..0x6000c00, sp+2856[32:64]<<179 in -0x3000600..0x3000600, sp+2864[0:32]<<204 in -0x6000c00..0x6000c00, sp+2864[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+5) */
+	/* prove 11: read t = sp+2880[0:32]<<0 in -0x6000c00..0x6000c00, sp+2880[32:64]<<26 in -0x3000600..0x3000600, sp+2888[0:32]<<51 in -0x6000c00..0x6000c00, sp+2888[32:64]<<77 in -0x3000600..0x3000600, sp+2896[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+6) */
+	/* prove 11: read t = sp+2896[32:64]<<128 in -0x3000600..0x3000600, sp+2904[0:32]<<153 in -0x6000c00..0x6000c00, sp+2904[32:64]<<179 in -0x3000600..0x3000600, sp+2912[0:32]<<204 in -0x6000c00..0x6000c00, sp+2912[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+6) */
+	/* prove 11: read z = sp+2928[0:32]<<0 in -0x6000c00..0x6000c00, sp+2928[32:64]<<26 in -0x3000600..0x3000600, sp+2936[0:32]<<51 in -0x6000c00..0x6000c00, sp+2936[32:64]<<77 in -0x3000600..0x3000600, sp+2944[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:name_multiples+7) */
+	/* prove 11: read z = sp+2944[32:64]<<128 in -0x3000600..0x3000600, sp+2952[0:32]<<153 in -0x6000c00..0x6000c00, sp+2952[32:64]<<179 in -0x3000600..0x3000600, sp+2960[0:32]<<204 in -0x6000c00..0x6000c00, sp+2960[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:name_multiples+7) */
+	/* prove 11: let multiples = multiples + ((minus, plus, t, z),)  (neon-windows.qi:name_multiples+8) */
+	/* prove 11: end */
 
 /* Walk the digits */
 	mov r0, #0                                  /* low = 0  (../field25519/neon-elements.qi:set+2) */
@@ -767,68 +856,97 @@ qk_ed25519_vanishes_neon:
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= one[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= one[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= one[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	add r0, sp, #784                            /* first = &places  (neon-four-scalars.qi:walk_places+7) */
-	add r11, r0, #644                           /* place = first + 644  (neon-four-scalars.qi:walk_places+8) */
+	add r0, sp, #784                            /* first = &places  (neon-four-scalars.qi:walk_places+11) */
+	add r11, r0, #644                           /* place = first + 644  (neon-four-scalars.qi:walk_places+12) */
 .Lskip:
-	cmp r11, r0                                 /* =? place - first  (neon-four-scalars.qi:walk_places+10) */
-	beq .Ldone_3                                /* goto done_3 if =  (neon-four-scalars.qi:walk_places+11) */
-	sub r11, r11, #4                            /* place -= 4  (neon-four-scalars.qi:walk_places+12) */
-	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+13) */
-	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+14) */
-	beq .Lskip                                  /* goto skip if =  (neon-four-scalars.qi:walk_places+15) */
+	cmp r11, r0                                 /* =? place - first  (neon-four-scalars.qi:walk_places+14) */
+	beq .Ldone_3                                /* goto done_3 if =  (neon-four-scalars.qi:walk_places+15) */
+	sub r11, r11, #4                            /* place -= 4  (neon-four-scalars.qi:walk_places+16) */
+	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+17) */
+	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+18) */
+	beq .Lskip                                  /* goto skip if =  (neon-four-scalars.qi:walk_places+19) */
 .Lnext_digit:
-	clz r0, r1                                  /* shift = leading_zeros(digits)  (neon-four-scalars.qi:walk_places+17) */
-	and r2, r0, #24                             /* shift &= 24  (neon-four-scalars.qi:walk_places+18) */
-	lsl r3, r1, r2                              /* digit = digits << shift  (neon-four-scalars.qi:walk_places+19) */
-	and r0, r3, #0xff000000                     /* from = digit & 0xff000000  (neon-four-scalars.qi:walk_places+20) */
-	eor r1, r1, r0, lsr r2                      /* digits ^= (from unsigned>> shift)  (neon-four-scalars.qi:walk_places+21) */
-	str r1, [r11]                               /* mem32[place] = digits  (neon-four-scalars.qi:walk_places+22) */
-	asr r0, r3, #31                             /* negate = digit signed>> 31  (neon-four-scalars.qi:walk_places+23) */
-	eor r3, r3, r0                              /* digit ^= negate  (neon-four-scalars.qi:walk_places+24) */
-	lsr r3, r3, #25                             /* digit unsigned>>= 25  (neon-four-scalars.qi:walk_places+25) */
-	add r1, r3, r3, lsl #1                      /* digit += (digit << 1)  (neon-four-scalars.qi:walk_places+26) */
-	cmp r2, #16                                 /* unsigned<? shift - 16  (neon-four-scalars.qi:walk_places+27) */
-	blo .Lof_base                               /* goto of_base if unsigned<  (neon-four-scalars.qi:walk_places+28) */
-	add r3, sp, #1440                           /* multiple_at = &room  (neon-four-scalars.qi:walk_places+29) */
-	cmp r2, #16                                 /* =? shift - 16  (neon-four-scalars.qi:walk_places+30) */
-	addeq r3, r3, #768                          /* multiple_at += 768 if =  (neon-four-scalars.qi:walk_places+31) */
-	add r3, r3, r1, lsl #6                      /* multiple_at += (digit << 6)  (neon-four-scalars.qi:walk_places+32) */
-	mov r4, r1                                  /* from = digit  (neon-four-scalars.qi:walk_places+33) */
-	bl .Lfetch_multiple                         /* call fetch_multiple  (neon-four-scalars.qi:walk_places+34) */
-	cmp r4, #0                                  /* =? from - 0  (neon-four-scalars.qi:walk_places+35) */
-	beq .Laffine                                /* goto affine if =  (neon-four-scalars.qi:walk_places+36) */
-	bl .Ladd_to_point                           /* call add_to_point  (neon-four-scalars.qi:walk_places+37) */
-	b .Ladded                                   /* goto added  (neon-four-scalars.qi:walk_places+38) */
+	clz r0, r1                                  /* shift = leading_zeros(digits)  (neon-four-scalars.qi:walk_places+21) */
+	and r2, r0, #24                             /* shift &= 24  (neon-four-scalars.qi:walk_places+22) */
+	lsl r3, r1, r2                              /* digit = digits << shift  (neon-four-scalars.qi:walk_places+23) */
+	and r0, r3, #0xff000000                     /* from = digit & 0xff000000  (neon-four-scalars.qi:walk_places+24) */
+	eor r1, r1, r0, lsr r2                      /* digits ^= (from unsigned>> shift)  (neon-four-scalars.qi:walk_places+25) */
+	str r1, [r11]                               /* mem32[place] = digits  (neon-four-scalars.qi:walk_places+26) */
+	/* prove 12: read shift = r2[0:32]<<0 in 0x0..0x18  (neon-four-scalars.qi:walk_places+28) */
+	/* prove 12: cases n = r3[25:32]<<0 in -0x40..0x3f  (neon-four-scalars.qi:walk_places+29) */
+	/* prove 12: end */
+	asr r0, r3, #31                             /* negate = digit signed>> 31  (neon-four-scalars.qi:walk_places+31) */
+	eor r3, r3, r0                              /* digit ^= negate  (neon-four-scalars.qi:walk_places+32) */
+	lsr r3, r3, #25                             /* digit unsigned>>= 25  (neon-four-scalars.qi:walk_places+33) */
+	add r1, r3, r3, lsl #1                      /* digit += (digit << 1)  (neon-four-scalars.qi:walk_places+34) */
+	cmp r2, #16                                 /* unsigned<? shift - 16  (neon-four-scalars.qi:walk_places+35) */
+	blo .Lof_base                               /* goto of_base if unsigned<  (neon-four-scalars.qi:walk_places+36) */
+	/* prove 13: given n >= -4  (neon-four-scalars.qi:walk_places+38) */
+	/* prove 13: given n < 4  (neon-four-scalars.qi:walk_places+39) */
+	/* prove 13: let first = (24 - shift) // 2  (neon-four-scalars.qi:walk_places+40) */
+	/* prove 13: end */
+	add r3, sp, #1440                           /* multiple_at = &room  (neon-four-scalars.qi:walk_places+42) */
+	cmp r2, #16                                 /* =? shift - 16  (neon-four-scalars.qi:walk_places+43) */
+	addeq r3, r3, #768                          /* multiple_at += 768 if =  (neon-four-scalars.qi:walk_places+44) */
+	add r3, r3, r1, lsl #6                      /* multiple_at += (digit << 6)  (neon-four-scalars.qi:walk_places+45) */
+	mov r4, r1                                  /* from = digit  (neon-four-scalars.qi:walk_places+46) */
+	bl .Lfetch_multiple                         /* call fetch_multiple  (neon-four-scalars.qi:walk_places+47) */
+	/* prove 14: read minus = sp+496[0:32]<<0 in -0x6000c00..0x6000c00, sp+496[32:64]<<26 in -0x3000600..0x3000600, sp+504[0:32]<<51 in -0x6000c00..0x6000c00, sp+504[32:64]<<77 in -0x3000600..0x3000600, sp+512[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+1) */
+	/* prove 14: read minus = sp+512[32:64]<<128 in -0x3000600..0x3000600, sp+520[0:32]<<153 in -0x6000c00..0x6000c00, sp+520[32:64]<<179 in -0x3000600..0x3000600, sp+528[0:32]<<204 in -0x6000c00..0x6000c00, sp+528[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+1) */
+	/* prove 14: read plus = sp+448[0:32]<<0 in -0x6000c00..0x6000c00, sp+448[32:64]<<26 in -0x3000600..0x3000600, sp+456[0:32]<<51 in -0x6000c00..0x6000c00, sp+456[32:64]<<77 in -0x3000600..0x3000600, sp+464[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+2) */
+	/* prove 14: read plus = sp+464[32:64]<<128 in -0x3000600..0x3000600, sp+472[0:32]<<153 in -0x6000c00..0x6000c00, sp+472[32:64]<<179 in -0x3000600..0x3000600, sp+480[0:32]<<204 in -0x6000c00..0x6000c00, sp+480[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+2) */
+	/* prove 14: read t = sp+544[0:32]<<0 in -0x4000800..0x4000800, sp+544[32:64]<<26 in -0x2000400..0x2000400, sp+552[0:32]<<51 in -0x4000800..0x4000800, sp+552[32:64]<<77 in -0x2000400..0x2000400, sp+560[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:read_addend+3) */
+	/* prove 14: read t = sp+560[32:64]<<128 in -0x2000400..0x2000400, sp+568[0:32]<<153 in -0x4000800..0x4000800, sp+568[32:64]<<179 in -0x2000400..0x2000400, sp+576[0:32]<<204 in -0x4000800..0x4000800, sp+576[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:read_addend+3) */
+	/* prove 14: read z = sp+592[0:32]<<0 in -0x4000800..0x4000800, sp+592[32:64]<<26 in -0x2000400..0x2000400, sp+600[0:32]<<51 in -0x4000800..0x4000800, sp+600[32:64]<<77 in -0x2000400..0x2000400, sp+608[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:claim_multiple+3) */
+	/* prove 14: read z = sp+608[32:64]<<128 in -0x2000400..0x2000400, sp+616[0:32]<<153 in -0x4000800..0x4000800, sp+616[32:64]<<179 in -0x2000400..0x2000400, sp+624[0:32]<<204 in -0x4000800..0x4000800, sp+624[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:claim_multiple+3) */
+	/* prove 14: claim (minus, plus, t, z) == signed_entry(multiples[first:], 2 * n + 1, 2) mod P25519  (neon-windows.qi:claim_multiple+4) */
+	/* prove 14: join  (neon-windows.qi:claim_multiple+5) */
+	/* prove 14: end */
+	cmp r4, #0                                  /* =? from - 0  (neon-four-scalars.qi:walk_places+49) */
+	beq .Laffine                                /* goto affine if =  (neon-four-scalars.qi:walk_places+50) */
+	bl .Ladd_to_point                           /* call add_to_point  (neon-four-scalars.qi:walk_places+51) */
+	b .Ladded                                   /* goto added  (neon-four-scalars.qi:walk_places+52) */
 .Lof_base:
-	movw r4, #:lower16:(.Lhalves_multiples - (. + 16)) /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+40) */
-	movt r4, #:upper16:(.Lhalves_multiples - (. + 12)) /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+40) */
-	add r4, pc, r4                              /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+40) */
-	cmp r2, #0                                  /* =? shift - 0  (neon-four-scalars.qi:walk_places+41) */
-	addeq r4, r4, #0x1800                       /* from += 0x1800 if =  (neon-four-scalars.qi:walk_places+42) */
-	add r4, r4, r1, lsl #5                      /* from += (digit << 5)  (neon-four-scalars.qi:walk_places+43) */
+	movw r4, #:lower16:(.Lhalves_multiples - (. + 16)) /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+54) */
+	movt r4, #:upper16:(.Lhalves_multiples - (. + 12)) /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+54) */
+	add r4, pc, r4                              /* from = &halves_multiples  (neon-four-scalars.qi:walk_places+54) */
+	cmp r2, #0                                  /* =? shift - 0  (neon-four-scalars.qi:walk_places+55) */
+	addeq r4, r4, #0x1800                       /* from += 0x1800 if =  (neon-four-scalars.qi:walk_places+56) */
+	add r4, r4, r1, lsl #5                      /* from += (digit << 5)  (neon-four-scalars.qi:walk_places+57) */
 	vld1.8 {d2, d3}, [r4:128]!                  /* entry[0][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d4, d5}, [r4:128]!                  /* entry[0][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d6, d7}, [r4:128]!                  /* entry[1][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d16, d17}, [r4:128]!                /* entry[1][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d18, d19}, [r4:128]!                /* entry[2][0] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d20, d21}, [r4:128]!                /* entry[2][1] aligned= mem128[from]; from += 16  (neon-points.qi:load_entry+2) */
-	bl .Lunpack_addend                          /* call unpack_addend  (neon-four-scalars.qi:walk_places+45) */
+	bl .Lunpack_addend                          /* call unpack_addend  (neon-four-scalars.qi:walk_places+59) */
+	/* prove 15: let weight = 2 ** (16 * (8 - shift))  (neon-four-scalars.qi:walk_places+61) */
+	/* prove 15: end */
+	/* prove 16: read minus = sp+496[0:32]<<0 in -0x6000c00..0x6000c00, sp+496[32:64]<<26 in -0x3000600..0x3000600, sp+504[0:32]<<51 in -0x6000c00..0x6000c00, sp+504[32:64]<<77 in -0x3000600..0x3000600, sp+512[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+1) */
+	/* prove 16: read minus = sp+512[32:64]<<128 in -0x3000600..0x3000600, sp+520[0:32]<<153 in -0x6000c00..0x6000c00, sp+520[32:64]<<179 in -0x3000600..0x3000600, sp+528[0:32]<<204 in -0x6000c00..0x6000c00, sp+528[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+1) */
+	/* prove 16: read plus = sp+448[0:32]<<0 in -0x6000c00..0x6000c00, sp+448[32:64]<<26 in -0x3000600..0x3000600, sp+456[0:32]<<51 in -0x6000c00..0x6000c00, sp+456[32:64]<<77 in -0x3000600..0x3000600, sp+464[0:32]<<102 in -0x6000c00..0x6000c00  (neon-windows.qi:read_addend+2) */
+	/* prove 16: read plus = sp+464[32:64]<<128 in -0x3000600..0x3000600, sp+472[0:32]<<153 in -0x6000c00..0x6000c00, sp+472[32:64]<<179 in -0x3000600..0x3000600, sp+480[0:32]<<204 in -0x6000c00..0x6000c00, sp+480[32:64]<<230 in -0x3000600..0x3000600  (neon-windows.qi:read_addend+2) */
+	/* prove 16: read t = sp+544[0:32]<<0 in -0x4000800..0x4000800, sp+544[32:64]<<26 in -0x2000400..0x2000400, sp+552[0:32]<<51 in -0x4000800..0x4000800, sp+552[32:64]<<77 in -0x2000400..0x2000400, sp+560[0:32]<<102 in -0x4000800..0x4000800  (neon-windows.qi:read_addend+3) */
+	/* prove 16: read t = sp+560[32:64]<<128 in -0x2000400..0x2000400, sp+568[0:32]<<153 in -0x4000800..0x4000800, sp+568[32:64]<<179 in -0x2000400..0x2000400, sp+576[0:32]<<204 in -0x4000800..0x4000800, sp+576[32:64]<<230 in -0x2000400..0x2000400  (neon-windows.qi:read_addend+3) */
+	/* prove 16: claim (minus, plus, t) == addend(base_multiple((2 * n + 1) * weight))[:3] mod P25519  (neon-windows.qi:claim_base_multiple+3) */
+	/* prove 16: join  (neon-windows.qi:claim_base_multiple+4) */
+	/* prove 16: end */
 .Laffine:
-	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-four-scalars.qi:walk_places+47) */
+	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-four-scalars.qi:walk_places+65) */
 .Ladded:
-	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+49) */
-	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+50) */
-	bne .Lnext_digit                            /* goto next_digit if !=  (neon-four-scalars.qi:walk_places+51) */
+	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+67) */
+	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+68) */
+	bne .Lnext_digit                            /* goto next_digit if !=  (neon-four-scalars.qi:walk_places+69) */
 .Lnext_place:
-	add r0, sp, #784                            /* first = &places  (neon-four-scalars.qi:walk_places+53) */
-	cmp r11, r0                                 /* =? place - first  (neon-four-scalars.qi:walk_places+54) */
-	beq .Ldone_3                                /* goto done_3 if =  (neon-four-scalars.qi:walk_places+55) */
-	sub r11, r11, #4                            /* place -= 4  (neon-four-scalars.qi:walk_places+56) */
-	bl .Ldouble_point                           /* call double_point  (neon-four-scalars.qi:walk_places+57) */
-	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+58) */
-	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+59) */
-	beq .Lnext_place                            /* goto next_place if =  (neon-four-scalars.qi:walk_places+60) */
-	b .Lnext_digit                              /* goto next_digit  (neon-four-scalars.qi:walk_places+61) */
+	add r0, sp, #784                            /* first = &places  (neon-four-scalars.qi:walk_places+71) */
+	cmp r11, r0                                 /* =? place - first  (neon-four-scalars.qi:walk_places+72) */
+	beq .Ldone_3                                /* goto done_3 if =  (neon-four-scalars.qi:walk_places+73) */
+	sub r11, r11, #4                            /* place -= 4  (neon-four-scalars.qi:walk_places+74) */
+	bl .Ldouble_point                           /* call double_point  (neon-four-scalars.qi:walk_places+75) */
+	ldr r1, [r11]                               /* digits = mem32[place]  (neon-four-scalars.qi:walk_places+76) */
+	cmp r1, #0                                  /* =? digits - 0  (neon-four-scalars.qi:walk_places+77) */
+	beq .Lnext_place                            /* goto next_place if =  (neon-four-scalars.qi:walk_places+78) */
+	b .Lnext_digit                              /* goto next_digit  (neon-four-scalars.qi:walk_places+79) */
 .Ldone_3:
 
 /* Compare with the neutral point: y = 1, which on the curve means x = 0 */
@@ -978,6 +1096,10 @@ qk_ed25519_vanishes_neon.multiply_pair:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #2976
+	/* prove 1: read left0 = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00, d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-two-roots.qi:multiply_pair+6) */
+	/* prove 1: read left0 = d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00, d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+6) */
+	/* prove 1: read left1 = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00, d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-two-roots.qi:multiply_pair+6) */
+	/* prove 1: read left1 = d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00, d18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d18[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+6) */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Multiply a pair */
@@ -985,20 +1107,26 @@ qk_ed25519_vanishes_neon.multiply_pair:
 /*   [3] Multiply a pair / Carry */
 	vtrn.32 d1, d18                             /* [1] 2x transpose in_hand[0][2].lo in_hand[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 	vld1.8 {d20, d21}, [r0:128]!                /* [2] g[0][0] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read right0 = d20[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d20[32:64]<<26 in -0x3f007e00..0x3f007e00, d21[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d21[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	vld1.8 {d22, d23}, [r0:128]!                /* [2] g[0][1] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read right0 = d22[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d22[32:64]<<128 in -0x3f007e00..0x3f007e00, d23[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d23[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	add r2, r0, #16                             /* [2] g_at += 16  (neon-two-roots.qi:load_pair+2) */
 	vld1.8 {d24, d25}, [r2:128]!                /* [2] g[1][0] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read right1 = d24[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d24[32:64]<<26 in -0x3f007e00..0x3f007e00, d25[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d25[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	add r3, sp, #720                            /* [1] plain = &multiples + 80  (../field25519/neon-pairs.qi:multiply+15) */
 	vtrn.32 q10, q12                            /* [1] 4x transpose g[0][0] g[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmul.i32 d26, d24, d0[0]                    /* [1] 2x wrapped.lo = g[1][0].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
 	vld1.8 {d28, d29}, [r2:128]!                /* [2] g[1][1] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read right1 = d28[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d28[32:64]<<128 in -0x3f007e00..0x3f007e00, d29[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d29[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	vld1.8 {d19}, [r2:64]                       /* [2] g[1][2].lo aligned= mem64[g_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read right1 = d19[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d19[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	add r2, sp, #640                            /* [1] to = &multiples  (../field25519/neon-pairs.qi:multiply+7) */
 	vmul.i32 d30, d21, d0[0]                    /* [1] 2x wrapped.lo = g[0][0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+9) */
 	vmul.i32 d27, d25, d0[0]                    /* [1] 2x wrapped.hi = g[1][0].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
 	vtrn.32 q11, q14                            /* [1] 4x transpose g[0][1] g[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmul.i32 d31, d22, d0[0]                    /* [1] 2x wrapped.hi = g[0][1].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
 	vld1.8 {d8}, [r0:64]                        /* [2] g[0][2].lo aligned= mem64[g_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read right0 = d8[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d8[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-two-roots.qi:multiply_pair+7) */
 	vtrn.32 d8, d19                             /* [1] 2x transpose g[0][2].lo g[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
 	vmul.i32 d9, d29, d0[0]                     /* [1] 2x wrapped.hi = g[1][1].hi * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
 	vmul.i32 d11, d8, d0[0]                     /* [1] 2x wrapped.hi = g[0][2].lo * wrap[0]  (../field25519/neon-pairs.qi:multiply+10) */
@@ -1171,6 +1299,8 @@ qk_ed25519_vanishes_neon.multiply_pair:
 	vmovn.i64 d3, q5                            /* [3] 2x h[1][1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
 	vrsra.s64 q6, q5, #25                       /* [3] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
 	vtrn.32 q10, q11                            /* [3] 4x transpose h[0][0] h[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
+	/* prove 2: cut product1 = d22[0:32]<<0 in -0x2000400..0x2000400, d22[32:64]<<26 in -0x1000200..0x1000200, d23[0:32]<<51 in -0x2000400..0x2000400, d23[32:64]<<77 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
 	vshl.i32 q1, q1, #7                         /* [3] 4x h[1][1] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vshr.s32 q1, q1, #7                         /* [3] 4x h[1][1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vmovn.i64 d1, q6                            /* [3] 2x h[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
@@ -1178,16 +1308,24 @@ qk_ed25519_vanishes_neon.multiply_pair:
 	vrshrn.i64 d29, q6, #26                     /* [3] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshl.i32 d1, d1, #6                         /* [3] 2x h[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vtrn.32 q9, q1                              /* [3] 4x transpose h[0][1] h[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d18[0:32]<<102 in -0x2000400..0x2000400, d18[32:64]<<128 in -0x1000200..0x1000200, d19[0:32]<<153 in -0x2000400..0x2000400, d19[32:64]<<179 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
+	/* prove 2: cut product1 = d2[0:32]<<102 in -0x2000400..0x2000400, d2[32:64]<<128 in -0x1000200..0x1000200, d3[0:32]<<153 in -0x2000400..0x2000400, d3[32:64]<<179 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
 	vadd.i32 d28, d28, d29                      /* [3] 2x h[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vst1.8 {d20, d21}, [r1:128]!                /* [2] mem128[product_at] aligned= h[0][0]; product_at += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d18, d19}, [r1:128]!                /* [2] mem128[product_at] aligned= h[0][1]; product_at += 16  (../field25519/neon-elements.qi:store_through+2) */
-	add r0, r1, #16                             /* [2] product_at += 16  (neon-two-roots.qi:multiply_pair+6) */
+	add r0, r1, #16                             /* [2] product_at += 16  (neon-two-roots.qi:multiply_pair+18) */
 	vshr.s32 d1, d1, #6                         /* [3] 2x h[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vst1.8 {d22, d23}, [r0:128]!                /* [2] mem128[product_at] aligned= h[1][0]; product_at += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d2, d3}, [r0:128]!                  /* [2] mem128[product_at] aligned= h[1][1]; product_at += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vtrn.32 d1, d28                             /* [3] 2x transpose h[0][2].lo h[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 2: cut product0 = d1[0:32]<<204 in -0x2000400..0x2000400, d1[32:64]<<230 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
+	/* prove 2: cut product1 = d28[0:32]<<204 in -0x2000400..0x2000400, d28[32:64]<<230 in -0x1000200..0x1000200  (neon-two-roots.qi:multiply_pair+13) */
 	vst1.8 {d28}, [r0:64]                       /* [2] mem64[product_at] aligned= h[1][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d1}, [r1:64]                        /* [2] mem64[product_at] aligned= h[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (neon-two-roots.qi:multiply_pair+14) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (neon-two-roots.qi:multiply_pair+14) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-two-roots.qi:multiply_pair+0) */
 	.cfi_endproc
 	.fnend
@@ -1227,6 +1365,10 @@ qk_ed25519_vanishes_neon.raise_pair:
 /*   [1] the rest */
 /*   [2] Carry */
 .Lagain_2:
+	/* prove 1: read left0 = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00, d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left0 = d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00, d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00, d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (neon-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00, d18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d18[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vtrn.32 q2, q8                              /* [1] 4x transpose in_hand[0][1] in_hand[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vmul.i32 d19, d16, d0[1]                    /* [1] 2x wrapped[5] = in_hand[1][1].lo * wrap[1]  (../field25519/neon-pairs.qi:square+9) */
 	vqdmull.s32 q10, d4, d16                    /* [1] 2x sum[9] = in_hand[0][1].lo signed* in_hand[1][1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
@@ -1320,6 +1462,10 @@ qk_ed25519_vanishes_neon.raise_pair:
 	vmovl.s32 q14, d2                           /* [2] 2x sum[8] = (signed) h[0][2].lo  (../field25519/neon-pairs.qi:carry+24) */
 	vshl.i32 q3, q3, #6                         /* [2] 4x h[0][1] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vtrn.32 q10, q6                             /* [2] 4x transpose h[0][0] h[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d12[0:32]<<0 in -0x2000400..0x2000400, d12[32:64]<<26 in -0x1000200..0x1000200, d13[0:32]<<51 in -0x2000400..0x2000400, d13[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d20[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d20[32:64]<<26 in -0x3f007e00..0x3f007e00, d21[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d21[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d12[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d12[32:64]<<26 in -0x3f007e00..0x3f007e00, d13[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d13[32:64]<<77 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vrsra.s64 q14, q5, #25                      /* [2] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+25) */
 	vmovn.i64 d5, q5                            /* [2] 2x h[1][1].hi = narrow(sum[7])  (../field25519/neon-pairs.qi:carry+12) */
 	vshr.s32 q3, q3, #6                         /* [2] 4x h[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
@@ -1332,6 +1478,10 @@ qk_ed25519_vanishes_neon.raise_pair:
 	vmovn.i64 d19, q14                          /* [2] 2x h[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
 	vqdmull.s32 q11, d21, d13                   /* [1] 2x sum[5] = h[0][0].hi signed* h[1][0].hi doubled  (../field25519/neon-pairs.qi:term+2) */
 	vtrn.32 q3, q2                              /* [2] 4x transpose h[0][1] h[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 2: cut product0 = d6[0:32]<<102 in -0x2000400..0x2000400, d6[32:64]<<128 in -0x1000200..0x1000200, d7[0:32]<<153 in -0x2000400..0x2000400, d7[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d4[0:32]<<102 in -0x2000400..0x2000400, d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d6[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<128 in -0x3f007e00..0x3f007e00, d7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vshl.i32 d19, d19, #6                       /* [2] 2x h[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vmull.s32 q12, d20, d20                     /* [1] 2x sum[0] = h[0][0].lo signed* h[0][0].lo  (../field25519/neon-pairs.qi:term+4) */
 	vadd.i32 d18, d18, d1                       /* [2] 2x h[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
@@ -1340,6 +1490,10 @@ qk_ed25519_vanishes_neon.raise_pair:
 	vqdmull.s32 q13, d6, d4                     /* [1] 2x sum[9] = h[0][1].lo signed* h[1][1].lo doubled  (../field25519/neon-pairs.qi:term+2) */
 	vqdmlal.s32 q11, d12, d6                    /* [1] 2x sum[5] += h[1][0].lo signed* h[0][1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
 	vtrn.32 d19, d18                            /* [2] 2x transpose h[0][2].lo h[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 2: cut product0 = d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = d19[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d19[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = d18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d18[32:64]<<230 in -0x3f007e00..0x3f007e00  (neon-decode.qi:checked_square+3) */
 	vqdmlal.s32 q13, d13, d7                    /* [1] 2x sum[9] += h[1][0].hi signed* h[0][1].hi doubled  (../field25519/neon-pairs.qi:term+6) */
 	vqdmlal.s32 q11, d20, d4                    /* [1] 2x sum[5] += h[0][0].lo signed* h[1][1].lo doubled  (../field25519/neon-pairs.qi:term+6) */
 	vqdmull.s32 q14, d12, d12                   /* [1] 2x sum[2] = h[1][0].lo signed* h[1][0].lo doubled  (../field25519/neon-pairs.qi:term+2) */
@@ -1433,10 +1587,24 @@ qk_ed25519_vanishes_neon.raise_pair:
 	vrshrn.i64 d1, q15, #26                     /* [2] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshl.i32 d19, d18, #6                       /* [2] 2x in_hand[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vtrn.32 q1, q3                              /* [2] 4x transpose in_hand[0][0] in_hand[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 4: cut product0 = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d6[0:32]<<0 in -0x2000400..0x2000400, d6[32:64]<<26 in -0x1000200..0x1000200, d7[0:32]<<51 in -0x2000400..0x2000400, d7[32:64]<<77 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
 	vadd.i32 d18, d11, d1                       /* [2] 2x in_hand[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vtrn.32 q2, q8                              /* [2] 4x transpose in_hand[0][1] in_hand[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
+	/* prove 4: cut product0 = d4[0:32]<<102 in -0x2000400..0x2000400, d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d16[0:32]<<102 in -0x2000400..0x2000400, d16[32:64]<<128 in -0x1000200..0x1000200, d17[0:32]<<153 in -0x2000400..0x2000400, d17[32:64]<<179 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
 	vshr.s32 d1, d19, #6                        /* [2] 2x in_hand[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 d1, d18                             /* [2] 2x transpose in_hand[0][2].lo in_hand[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 2: claim product1 == left1**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut product0 = d1[0:32]<<204 in -0x2000400..0x2000400, d1[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon-decode.qi:checked_square+9) */
+	/* prove 4: claim product0 == left0**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 4: claim product1 == left1**2 mod P25519  (neon-decode.qi:checked_square+10) */
+	/* prove 4: end */
 
 	subs r0, r0, #1                             /* =? turns -= 1  (neon-two-roots.qi:raise_pair+7) */
 	bne .Lagain_2                               /* goto again_2 if !=  (neon-two-roots.qi:raise_pair+8) */
@@ -1480,31 +1648,41 @@ qk_ed25519_vanishes_neon.pack:
 /*   [2] Reduce fully */
 /*   [3] From limbs to words */
 	ldr r1, [r0, #0]                            /* [1] limb[0] = mem32[f_at + 0]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r1[0:32]<<0 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r2, [r0, #12]                           /* [1] limb[3] = mem32[f_at + 12]  (../field25519/neon-bytes.qi:pack+4) */
-	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+7) */
+	/* prove 1: cut unreduced = r2[0:32]<<77 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
+	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+10) */
 	add r1, r1, r3                              /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
 	ldr r3, [r0, #4]                            /* [1] limb[1] = mem32[f_at + 4]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r3[0:32]<<26 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r12, [r0, #32]                          /* [1] limb[8] = mem32[f_at + 32]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r12[0:32]<<204 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r4, [r0, #8]                            /* [1] limb[2] = mem32[f_at + 8]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r4[0:32]<<51 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r3, r3, r1, asr #26                     /* [2] limb[1] += (limb[0] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r5, [r0, #28]                           /* [1] limb[7] = mem32[f_at + 28]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r5[0:32]<<179 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r6, [r0, #20]                           /* [1] limb[5] = mem32[f_at + 20]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r6[0:32]<<128 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r4, r4, r3, asr #25                     /* [2] limb[2] += (limb[1] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r3, r3, #0xfe000000                     /* [2] limb[1] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r7, [r0, #16]                           /* [1] limb[4] = mem32[f_at + 16]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r7[0:32]<<102 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r8, [r0, #24]                           /* [1] limb[6] = mem32[f_at + 24]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r8[0:32]<<153 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r5, r5, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r9, r5, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r4, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r0, [r0, #36]                           /* [1] limb[9] = mem32[f_at + 36]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r0[0:32]<<230 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r12, r12, r5, asr #25                   /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r0, r0, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r5, r0, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+9) */
+	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+12) */
 	add r10, r5, r5, lsl #1                     /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r5, r10, r5, lsl #4                     /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	bic r1, r1, #0xfc000000                     /* [2] limb[0] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
@@ -1534,7 +1712,7 @@ qk_ed25519_vanishes_neon.pack:
 	bic r9, r9, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r0, r0, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r12, r0, #25                            /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+12) */
+	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+15) */
 	add r10, r12, r12, lsl #1                   /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r12, r10, r12, lsl #4                   /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	add r5, r5, r12                             /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
@@ -1545,36 +1723,41 @@ qk_ed25519_vanishes_neon.pack:
 	bic r0, r0, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	bic r3, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+18) */
+	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+21) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r7, #0xfc000000                    /* [2] limb[4] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r2, r2, #0xfe000000                     /* [2] limb[3] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
-	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+20) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+17) */
-	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+20) */
+	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r2, r6, #0xfe000000                     /* [2] limb[5] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r6, r8, #0xfc000000                     /* [2] limb[6] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r9, r9, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+17) */
+	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r9, #0xfe000000                    /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r1, r1, r9, asr #25                     /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r9, r1, #0xfc000000                     /* [2] limb[8] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r0, r0, r1, asr #26                     /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r1, r0, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	asr r0, r0, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	lsr r0, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+17) */
-	orr r0, r0, r1, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r0, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+20) */
+	orr r0, r0, r1, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+21) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = r4[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r5[0:32]<<64 in 0x0..0xffffffff, r7[0:32]<<96 in 0x0..0xffffffff, r2[0:32]<<128 in 0x0..0xffffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: cut reduced = r8[0:32]<<160 in 0x0..0xffffffff, r3[0:32]<<192 in 0x0..0xffffffff, r0[0:32]<<224 in 0x0..0x7fffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/neon-bytes.qi:pack+26) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-bytes.qi:pack+0) */
 	.cfi_endproc
 	.fnend
@@ -1615,12 +1798,16 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 /*   [2] Multiply */
 /*   [3] Multiply / Carry */
 	vld1.8 {d6, d7}, [r2:128]!                  /* [1] g[0] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read right = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmov.i64 d1, #255                           /* [2] 1x doubling = 0xff  (../field25519/neon-single.qi:set_doubling+1) */
 	vld1.8 {d16, d17}, [r2:128]!                /* [1] g[1] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read right = d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmul.i32 d18, d17, d0[0]                    /* [2] 2x wrapped[3] = g[1].hi * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* [1] f[0] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read left = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vshr.u64 d19, d1, #7                        /* [2] 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:set_doubling+2) */
 	vld1.8 {d1}, [r2:64]                        /* [1] g[2].lo aligned= mem64[g_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read right = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vext.32 d20, d7, d16, #1                    /* [2] odd[2] = g[0].hi[1] g[1].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmul.i32 d21, d1, d0[0]                     /* [2] 2x wrapped[4] = g[2].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+7) */
 	vext.32 d22, d6, d7, #1                     /* [2] odd[1] = g[0].lo[1] g[0].hi[0]  (../field25519/neon-single.qi:odd_vector+1) */
@@ -1632,6 +1819,7 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	vmlal.s32 q12, d23, d2[1]                   /* [2] 2x sum[4] += odd[4] signed* f[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d17, d3[0]                   /* [2] 2x sum[4] += g[1].hi signed* f[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* [1] f[1] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read left = d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmul.i32 d23, d16, d0[0]                    /* [2] 2x wrapped[2] = g[1].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vext.32 d1, d21, d6, #1                     /* [2] odd[0] = wrapped[4][1] g[0].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmlal.s32 q12, d26, d3[1]                   /* [2] 2x sum[4] += odd[3] signed* f[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -1643,6 +1831,7 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	vmlal.s32 q12, d20, d4[1]                   /* [2] 2x sum[4] += odd[2] signed* f[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d7, d5[0]                    /* [2] 2x sum[4] += g[0].hi signed* f[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d1}, [r1:64]                        /* [1] f[2].lo aligned= mem64[f_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read left = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmlal.s32 q12, d22, d5[1]                   /* [2] 2x sum[4] += odd[1] signed* f[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d6, d1[0]                    /* [2] 2x sum[4] += g[0].lo signed* f[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vmlal.s32 q12, d27, d1[1]                   /* [2] 2x sum[4] += odd[0] signed* f[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -1719,6 +1908,7 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	vshr.s64 d1, d1, #39                        /* [3] 1x ninth signed>>= 39  (../field25519/neon-single.qi:carry_single+31) */
 	vshr.s32 d2, d18, #6                        /* [3] 2x h[0].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 d2, d3                              /* [3] 2x transpose h[0].lo h[0].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vshr.u64 d19, d19, #38                      /* [3] 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:carry_single+28) */
 	vrsra.s64 d19, d9, #25                      /* [3] 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:carry_single+29) */
 	vmovn.i64 d7, q4                            /* [3] 2x h[1].hi = narrow(sum[3])  (../field25519/neon-single.qi:carry_single+16) */
@@ -1732,9 +1922,14 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	vshr.s32 d6, d6, #6                         /* [3] 2x h[1].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vshr.s32 d19, d18, #6                       /* [3] 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:carry_single+34) */
 	vtrn.32 d6, d7                              /* [3] 2x transpose h[1].lo h[1].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d6[0:32]<<102 in -0x2000400..0x2000400, d6[32:64]<<128 in -0x1000200..0x1000200, d7[0:32]<<153 in -0x2000400..0x2000400, d7[32:64]<<179 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vtrn.32 d19, d1                             /* [3] 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:carry_single+35) */
+	/* prove 2: cut product = d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vst1.8 {d6, d7}, [r0:128]!                  /* [1] mem128[product_at] aligned= h[1]; product_at += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d19}, [r0:64]                       /* [1] mem64[product_at] aligned= h[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 1: end */
+	/* prove 2: claim product == left * right mod P25519  (../field25519/neon-single.qi:multiply_in_memory+12) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-single.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.fnend
@@ -1948,6 +2143,23 @@ qk_ed25519_vanishes_neon.add_to_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #2976
+	/* prove 1: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut minus = sp+496[0:32]<<0 in -0x6000c00..0x6000c00, sp+496[32:64]<<26 in -0x3000600..0x3000600, sp+504[0:32]<<51 in -0x6000c00..0x6000c00, sp+504[32:64]<<77 in -0x3000600..0x3000600, sp+512[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut minus = sp+512[32:64]<<128 in -0x3000600..0x3000600, sp+520[0:32]<<153 in -0x6000c00..0x6000c00, sp+520[32:64]<<179 in -0x3000600..0x3000600, sp+528[0:32]<<204 in -0x6000c00..0x6000c00, sp+528[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut plus = sp+448[0:32]<<0 in -0x6000c00..0x6000c00, sp+448[32:64]<<26 in -0x3000600..0x3000600, sp+456[0:32]<<51 in -0x6000c00..0x6000c00, sp+456[32:64]<<77 in -0x3000600..0x3000600, sp+464[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut plus = sp+464[32:64]<<128 in -0x3000600..0x3000600, sp+472[0:32]<<153 in -0x6000c00..0x6000c00, sp+472[32:64]<<179 in -0x3000600..0x3000600, sp+480[0:32]<<204 in -0x6000c00..0x6000c00, sp+480[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut t = sp+544[0:32]<<0 in -0x4000800..0x4000800, sp+544[32:64]<<26 in -0x2000400..0x2000400, sp+552[0:32]<<51 in -0x4000800..0x4000800, sp+552[32:64]<<77 in -0x2000400..0x2000400, sp+560[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut t = sp+560[32:64]<<128 in -0x2000400..0x2000400, sp+568[0:32]<<153 in -0x4000800..0x4000800, sp+568[32:64]<<179 in -0x2000400..0x2000400, sp+576[0:32]<<204 in -0x4000800..0x4000800, sp+576[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut z = sp+592[0:32]<<0 in -0x4000800..0x4000800, sp+592[32:64]<<26 in -0x2000400..0x2000400, sp+600[0:32]<<51 in -0x4000800..0x4000800, sp+600[32:64]<<77 in -0x2000400..0x2000400, sp+608[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+9) */
+	/* prove 1: cut z = sp+608[32:64]<<128 in -0x2000400..0x2000400, sp+616[0:32]<<153 in -0x4000800..0x4000800, sp+616[32:64]<<179 in -0x2000400..0x2000400, sp+624[0:32]<<204 in -0x4000800..0x4000800, sp+624[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+9) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Y + X, Y - X, T and Z */
@@ -2837,6 +3049,16 @@ qk_ed25519_vanishes_neon.add_to_point:
 	vst1.8 {d6, d7}, [r0:128]!                  /* [6] mem128[to] aligned= g[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r0:64]                        /* [6] mem64[to] aligned= g[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d4}, [r8:64]                        /* [6] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (neon-points.qi:checked_addition+17) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:add_to_point+0) */
 	.cfi_endproc
 	.fnend
@@ -3024,6 +3246,22 @@ qk_ed25519_vanishes_neon.add_affine_to_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #2976
+	/* prove 1: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut minus = sp+496[0:32]<<0 in -0x6000c00..0x6000c00, sp+496[32:64]<<26 in -0x3000600..0x3000600, sp+504[0:32]<<51 in -0x6000c00..0x6000c00, sp+504[32:64]<<77 in -0x3000600..0x3000600, sp+512[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut minus = sp+512[32:64]<<128 in -0x3000600..0x3000600, sp+520[0:32]<<153 in -0x6000c00..0x6000c00, sp+520[32:64]<<179 in -0x3000600..0x3000600, sp+528[0:32]<<204 in -0x6000c00..0x6000c00, sp+528[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+3) */
+	/* prove 1: cut plus = sp+448[0:32]<<0 in -0x6000c00..0x6000c00, sp+448[32:64]<<26 in -0x3000600..0x3000600, sp+456[0:32]<<51 in -0x6000c00..0x6000c00, sp+456[32:64]<<77 in -0x3000600..0x3000600, sp+464[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut plus = sp+464[32:64]<<128 in -0x3000600..0x3000600, sp+472[0:32]<<153 in -0x6000c00..0x6000c00, sp+472[32:64]<<179 in -0x3000600..0x3000600, sp+480[0:32]<<204 in -0x6000c00..0x6000c00, sp+480[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:checked_addition+4) */
+	/* prove 1: cut t = sp+544[0:32]<<0 in -0x4000800..0x4000800, sp+544[32:64]<<26 in -0x2000400..0x2000400, sp+552[0:32]<<51 in -0x4000800..0x4000800, sp+552[32:64]<<77 in -0x2000400..0x2000400, sp+560[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:checked_addition+5) */
+	/* prove 1: cut t = sp+560[32:64]<<128 in -0x2000400..0x2000400, sp+568[0:32]<<153 in -0x4000800..0x4000800, sp+568[32:64]<<179 in -0x2000400..0x2000400, sp+576[0:32]<<204 in -0x4000800..0x4000800, sp+576[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:checked_addition+5) */
+	/* prove 1: let z = 2  (neon-points.qi:checked_addition+7) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] F and G / Multiply */
@@ -3833,6 +4071,16 @@ qk_ed25519_vanishes_neon.add_affine_to_point:
 	vst1.8 {d4, d5}, [r8:128]!                  /* [7] mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r10:64]                       /* [7] mem64[to] aligned= g[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d2}, [r8:64]                        /* [7] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (neon-points.qi:checked_addition+17) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:add_affine_to_point+0) */
 	.cfi_endproc
 	.fnend
@@ -3867,6 +4115,15 @@ qk_ed25519_vanishes_neon.double_point:
 	.vsave {d8, d9, d10, d11, d12, d13, d14, d15}
 	.save {sp}
 	.pad #2976
+	/* prove 1: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 1: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 1: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 1: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 1: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] X, Y and Z */
@@ -4483,6 +4740,16 @@ qk_ed25519_vanishes_neon.double_point:
 	vst1.8 {d16, d17}, [r2:128]!                /* [5] mem128[to] aligned= e[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r2:64]                        /* [5] mem64[to] aligned= e[2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d2}, [r12:64]                       /* [5] mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 2: cut E = sp+160[0:32]<<0 in -0x6000c00..0x6000c00, sp+160[32:64]<<26 in -0x3000600..0x3000600, sp+168[0:32]<<51 in -0x6000c00..0x6000c00, sp+168[32:64]<<77 in -0x3000600..0x3000600, sp+176[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut E = sp+176[32:64]<<128 in -0x3000600..0x3000600, sp+184[0:32]<<153 in -0x6000c00..0x6000c00, sp+184[32:64]<<179 in -0x3000600..0x3000600, sp+192[0:32]<<204 in -0x6000c00..0x6000c00, sp+192[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+1) */
+	/* prove 2: cut F = sp+256[0:32]<<0 in -0x8001000..0x8001000, sp+256[32:64]<<26 in -0x4000800..0x4000800, sp+264[0:32]<<51 in -0x8001000..0x8001000, sp+264[32:64]<<77 in -0x4000800..0x4000800, sp+272[0:32]<<102 in -0x8001000..0x8001000  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut F = sp+272[32:64]<<128 in -0x4000800..0x4000800, sp+280[0:32]<<153 in -0x8001000..0x8001000, sp+280[32:64]<<179 in -0x4000800..0x4000800, sp+288[0:32]<<204 in -0x8001000..0x8001000, sp+288[32:64]<<230 in -0x4000800..0x4000800  (neon-points.qi:cut_point+2) */
+	/* prove 2: cut G = sp+304[0:32]<<0 in -0x6000c00..0x6000c00, sp+304[32:64]<<26 in -0x3000600..0x3000600, sp+312[0:32]<<51 in -0x6000c00..0x6000c00, sp+312[32:64]<<77 in -0x3000600..0x3000600, sp+320[0:32]<<102 in -0x6000c00..0x6000c00  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut G = sp+320[32:64]<<128 in -0x3000600..0x3000600, sp+328[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+336[32:64]<<230 in -0x3000600..0x3000600  (neon-points.qi:cut_point+3) */
+	/* prove 2: cut H = sp+208[0:32]<<0 in -0x4000800..0x4000800, sp+208[32:64]<<26 in -0x2000400..0x2000400, sp+216[0:32]<<51 in -0x4000800..0x4000800, sp+216[32:64]<<77 in -0x2000400..0x2000400, sp+224[0:32]<<102 in -0x4000800..0x4000800  (neon-points.qi:cut_point+4) */
+	/* prove 2: cut H = sp+224[32:64]<<128 in -0x2000400..0x2000400, sp+232[0:32]<<153 in -0x4000800..0x4000800, sp+232[32:64]<<179 in -0x2000400..0x2000400, sp+240[0:32]<<204 in -0x4000800..0x4000800, sp+240[32:64]<<230 in -0x2000400..0x2000400  (neon-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == scaled(-1, point_double(extended(old.E, old.F, old.G, old.H))) mod P25519  (neon-points.qi:double_point+35) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon-points.qi:double_point+0) */
 	.cfi_endproc
 	.fnend

@@ -164,16 +164,21 @@ qk_poly1305_mac_neon:
 /*   [3] Add the carries */
 .Ldone_2:
 	add r3, r3, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	ldr r0, [sp, #4]                            /* [2] from = key_address  (neon.q:write_tag+3) */
+	ldr r0, [sp, #4]                            /* [2] from = key_address  (neon.q:write_tag+4) */
 	adds r1, r11, r3                            /* [3] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
-	ldr r2, [sp, #0]                            /* [2] to = tag_address  (neon.q:write_tag+7) */
+	/* prove 1: bound h_plus_5 = r1[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	ldr r2, [sp, #0]                            /* [2] to = tag_address  (neon.q:write_tag+8) */
 	mov r3, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
 	adcs r4, r4, #0                             /* [3] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	/* prove 1: bound h_plus_5 = r4[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	adcs r5, r5, r7                             /* [3] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	/* prove 1: bound h_plus_5 = r5[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	ldr r9, [r0, #16]                           /* [2] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
 	adcs r7, r12, r8                            /* [3] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	/* prove 1: bound h_plus_5 = r7[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	ldr r12, [r0, #20]                          /* [2] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
 	adc r10, r10, #0                            /* [3] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	/* prove 1: bound h_plus_5 = r10[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	adds r1, r1, r9                             /* [2] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
 	ldr r6, [r0, #24]                           /* [2] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
 	ldr r0, [r0, #28]                           /* [2] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
@@ -190,6 +195,9 @@ qk_poly1305_mac_neon:
 	str r5, [r2, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r7, r7, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r7, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	/* prove 1: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 1: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 1: end */
 	.cfi_remember_state
 	mov r0, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
 	mov r1, #0                                  /* return  (neon.q:qk_poly1305_mac_neon+13) */
@@ -414,12 +422,14 @@ qk_poly1305_neon.blocks:
 	mul r5, r10, r5                             /* [2] h[2] = x[4] * w2  (neon-words.qi:multiply_by_r+15) */
 	ldr r14, [sp, #12]                          /* [2] r1 = kept_r[1]  (neon-words.qi:from_stack+1) */
 	umlal r11, r7, r1, r2                       /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	/* prove 1: bound product = r11[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	mul r4, r10, r2                             /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
 	ldr r2, [sp, #8]                            /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
 	umlal r5, r8, r9, r14                       /* [2] carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+26) */
 	umaal r4, r7, r0, r14                       /* [2] carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+25) */
 	ldr r14, [sp, #16]                          /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
 	umlal r12, r3, r1, r2                       /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	/* prove 1: bound product = r12[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	umlal r5, r8, r0, r14                       /* [2] carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+29) */
 	ldr r0, [sp, #32]                           /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
 	umlal r4, r7, r9, r2                        /* [2] carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+27) */
@@ -433,13 +443,20 @@ qk_poly1305_neon.blocks:
 	ldrhs r6, [r14], #4                         /* [3] block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	bic r3, r10, #3                             /* [2] carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
 	umlal r5, r8, r1, r0                        /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	/* prove 1: bound product = r5[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r8[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	ldrhs r9, [r14], #4                         /* [3] block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	umlal r4, r7, r1, r2                        /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	/* prove 1: bound product = r4[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r7[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	ldrhs r2, [r14], #4                         /* [3] block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	add r3, r3, r10, lsr #2                     /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	/* prove 1: bound owed = r3[0:32]<<0 in 0x0..0xf8000000  (neon-words.qi:multiply_by_r+39) */
 	ldrhs r1, [r14], #4                         /* [3] block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	str r14, [sp, #44]                          /* [3] next_block = next  (neon-words.qi:absorb_blocks+16) */
 	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	/* prove 1: bound product = r10[0:32]<<128 in 0x0..0x3  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: end */
 
 /* A block in the integer unit */
 	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:absorb_blocks+18) */
@@ -531,13 +548,14 @@ qk_poly1305_mac_neon.mac_in_passes:
 	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
 	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
 	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+	/* prove 1: bound h_plus_5 = r3[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r11[0:32]<<64 in 0x0..0xffffffff, r2[0:32]<<96 in 0x0..0xffffffff, r8[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] Write the tag */
 /*   [2] the rest */
-	ldr r0, [sp, #36]                           /* [1] from = key_address  (neon.q:write_tag+3) */
+	ldr r0, [sp, #36]                           /* [1] from = key_address  (neon.q:write_tag+4) */
 	ldr r14, [sp, #40]                          /* [2] return_address = way_back  (neon.q:mac_in_passes+8) */
-	ldr r1, [sp, #32]                           /* [1] to = tag_address  (neon.q:write_tag+7) */
+	ldr r1, [sp, #32]                           /* [1] to = tag_address  (neon.q:write_tag+8) */
 	ldr r4, [r0, #16]                           /* [1] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
 	ldr r7, [r0, #20]                           /* [1] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
 	mov r5, #0                                  /* [1] five = 0  (neon-words.qi:take_back_five+2) */
@@ -557,6 +575,9 @@ qk_poly1305_mac_neon.mac_in_passes:
 	str r11, [r1, #8]                           /* [1] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r2, r2, #0                             /* [1] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	/* prove 1: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 1: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 1: end */
 	bx lr                                       /* return  (neon.q:mac_in_passes+0) */
 	.cfi_endproc
 	.fnend
@@ -1133,6 +1154,7 @@ qk_poly1305_neon.passes:
 	vadd.i64 q15, q12, q15                      /* [5] 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+20) */
 	add r3, r0, #32                             /* [3] at = row + 32  (neon-pairs.qi:multiply_pair+7) */
 	vmovn.i64 d29, q0                           /* [4] 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 1: bound lanes = d29[0:32]<<0 in 0x0..0xffffffff, d29[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vmlal.u32 q5, d19, d13[1]                   /* [3] 2x sum[4] += pair[1].hi unsigned* later[3][3]  (neon-pairs.qi:multiply_pair+13) */
 	add r7, r1, r1, lsl #2                      /* [6] limb += (limb << 2)  (neon-pairs.qi:multiply_lanes+8) */
 	vtrn.32 q8, q0                              /* [4] 4x transpose low[2] sum[2]  (neon-pairs.qi:take_low_words+2) */
@@ -1146,6 +1168,7 @@ qk_poly1305_neon.passes:
 	vmlal.u32 q11, d5, d3[1]                    /* [3] 2x sum[1] += next[1].hi unsigned* later[0][3]  (neon-pairs.qi:multiply_pair+13) */
 	vadd.i64 q9, q5, q10                        /* [5] 2x sum[4] += addend  (neon-pairs.qi:add_last_pair+20) */
 	vmovn.i64 d12, q15                          /* [4] 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 1: bound lanes = d12[0:32]<<0 in 0x0..0xffffffff, d12[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vmull.u32 q12, d14, d6[0]                   /* [3] 2x sum[3] = next[0].lo unsigned* later[2][0]  (neon-pairs.qi:multiply_pair+10) */
 	vld1.8 {d2, d3}, [r0]                       /* [2] next[2] = mem128[row]  (neon-pairs.qi:fetch+6) */
 	vmlal.u32 q12, d15, d7[0]                   /* [3] 2x sum[3] += next[0].hi unsigned* later[2][2]  (neon-pairs.qi:multiply_pair+11) */
@@ -1164,6 +1187,7 @@ qk_poly1305_neon.passes:
 	vdup.32 d6, r7                              /* [6] 2x five[4] = limb  (neon-pairs.qi:multiply_lanes+9) */
 	vmlal.u32 q12, d5, d7[1]                    /* [3] 2x sum[3] += next[1].hi unsigned* later[2][3]  (neon-pairs.qi:multiply_pair+13) */
 	vmovn.i64 d7, q9                            /* [4] 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 1: bound lanes = d7[0:32]<<0 in 0x0..0xffffffff, d7[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vtrn.32 d18, d19                            /* [4] 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:carry_into_lanes+13) */
 	vmlal.u32 q11, d29, d6                      /* [7] 2x sum[1] += lanes234[0] unsigned* five[4]  (neon-limbs.qi:multiply+3) */
 	vmovn.i64 d27, q4                           /* [4] 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+7) */
@@ -1203,6 +1227,7 @@ qk_poly1305_neon.passes:
 	vmlal.u32 q8, d12, d2                       /* [7] 2x sum[0] += lanes234[1] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
 	vshrn.i64 d1, q10, #26                      /* [4] 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+18) */
 	vbic.i32 q13, #0xfc000000                   /* [4] 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+19) */
+	/* prove 1: bound lanes = d26[0:32]<<0 in 0x0..0x3ffffff, d26[32:64]<<0 in 0x0..0x3ffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vmlal.u32 q8, d7, d9                        /* [7] 2x sum[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
 	ldr r4, [r3, #12]                           /* [2] limb = mem32[row + 12]  (neon-pairs.qi:count_pads+3) */
 	vmlal.u32 q11, d12, d0                      /* [7] 2x sum[1] += lanes234[1] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
@@ -1210,6 +1235,7 @@ qk_poly1305_neon.passes:
 	vmlal.u32 q15, d7, d0                       /* [7] 2x sum[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
 	add r8, r8, r5                              /* [2] pads[4] += limb  (neon-pairs.qi:count_pads+5) */
 	vadd.i32 d27, d27, d1                       /* [4] 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+20) */
+	/* prove 1: bound lanes = d27[0:32]<<0 in 0x0..0x4007fff, d27[32:64]<<0 in 0x0..0x4007fff  (neon-pairs.qi:carry_into_lanes+22) */
 	vld1.8 {d0, d1}, [r3]                       /* [2] pair[2] = mem128[row]  (neon-pairs.qi:fetch+6) */
 	vmlal.u32 q15, d26, d28                     /* [7] 2x sum[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
 	vmlal.u32 q12, d26, d8                      /* [7] 2x sum[3] += lanes01.lo unsigned* x[3]  (neon-limbs.qi:multiply+5) */
@@ -1233,6 +1259,7 @@ qk_poly1305_neon.passes:
 	vtrn.32 q10, q9                             /* [2] 4x transpose pair[0] pair[1]  (neon-pairs.qi:fetch+5) */
 	vmlal.u32 q5, d26, d4                       /* [7] 2x sum[4] += lanes01.lo unsigned* x[4]  (neon-limbs.qi:multiply+5) */
 	vmlal.u32 q5, d27, d8                       /* [7] 2x sum[4] += lanes01.hi unsigned* x[3]  (neon-limbs.qi:multiply+5) */
+	/* prove 1: end */
 
 /* Within a pass; ordered by `schedule`: */
 /*   [1] Multiply a pair */
@@ -1394,6 +1421,7 @@ qk_poly1305_neon.passes:
 	vmov d6, r11, r8                            /* [4] addend.lo = low, pads[4]  (neon-pairs.qi:add_last_pair+8) */
 	vadd.i64 q8, q12, q8                        /* [4] 2x sum[3] += addend  (neon-pairs.qi:add_last_pair+20) */
 	vmovn.i64 d29, q0                           /* [3] 2x lanes234[0] = narrow(sum[2])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 2: bound lanes = d29[0:32]<<0 in 0x0..0xffffffff, d29[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	add r1, r5, r5, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
 	vmovn.i64 d19, q11                          /* [3] 2x lanes01.hi = narrow(sum[1])  (neon-pairs.qi:carry_into_lanes+7) */
 	vmull.u32 q10, d29, d2                      /* [5] 2x product[4] = lanes234[0] unsigned* x[2]  (neon-limbs.qi:multiply+3) */
@@ -1410,6 +1438,7 @@ qk_poly1305_neon.passes:
 	vmull.u32 q12, d29, d18                     /* [5] 2x product[0] = lanes234[0] unsigned* five[3]  (neon-limbs.qi:multiply+3) */
 	vdup.32 q15, r2                             /* [3] 4x low[3] = word  (neon-pairs.qi:everywhere+3) */
 	vmovn.i64 d12, q8                           /* [3] 2x lanes234[1] = narrow(sum[3])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 2: bound lanes = d12[0:32]<<0 in 0x0..0xffffffff, d12[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vmull.u32 q4, d29, d28                      /* [5] 2x product[3] = lanes234[0] unsigned* x[1]  (neon-limbs.qi:multiply+3) */
 	vtrn.32 q15, q8                             /* [3] 4x transpose low[3] sum[3]  (neon-pairs.qi:take_low_words+2) */
 	vmlal.u32 q3, d12, d5                       /* [5] 2x product[2] += lanes234[1] unsigned* five[4]  (neon-limbs.qi:multiply+5) */
@@ -1419,6 +1448,7 @@ qk_poly1305_neon.passes:
 	vmov d29, r5, r12                           /* [2] x[3] = limb[0], limb[1]  (neon-limbs.qi:load_factors+5) */
 	vmlal.u32 q10, d12, d28                     /* [5] 2x product[4] += lanes234[1] unsigned* x[1]  (neon-limbs.qi:multiply+5) */
 	vmovn.i64 d13, q0                           /* [3] 2x lanes234[2] = narrow(sum[4])  (neon-pairs.qi:carry_into_lanes+7) */
+	/* prove 2: bound lanes = d13[0:32]<<0 in 0x0..0xffffffff, d13[32:64]<<0 in 0x0..0xffffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	vdup.32 d16, r10                            /* [3] 2x weight = word  (neon-pairs.qi:everywhere+3) */
 	add r0, r0, r0, lsl #2                      /* [2] limb[0] += (limb[0] << 2)  (neon-limbs.qi:load_factors+7) */
 	vmlal.u32 q3, d13, d18                      /* [5] 2x product[2] += lanes234[2] unsigned* five[3]  (neon-limbs.qi:multiply+5) */
@@ -1429,11 +1459,13 @@ qk_poly1305_neon.passes:
 	vmlal.u32 q11, d13, d3                      /* [5] 2x product[1] += lanes234[2] unsigned* five[2]  (neon-limbs.qi:multiply+5) */
 	vmovn.i64 d18, q13                          /* [3] 2x lanes01.lo = narrow(low[0])  (neon-pairs.qi:carry_into_lanes+17) */
 	vbic.i32 q9, #0xfc000000                    /* [3] 4x lanes01 &= 0x3ffffff  (neon-pairs.qi:carry_into_lanes+19) */
+	/* prove 2: bound lanes = d18[0:32]<<0 in 0x0..0x3ffffff, d18[32:64]<<0 in 0x0..0x3ffffff  (neon-pairs.qi:carry_into_lanes+22) */
 	add r3, r3, r3, lsl #2                      /* [2] limb[1] += (limb[1] << 2)  (neon-limbs.qi:load_factors+8) */
 	vshrn.i64 d3, q13, #26                      /* [3] 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:carry_into_lanes+18) */
 	vmov d12, r0, r3                            /* [2] five[1] = limb[0], limb[1]  (neon-limbs.qi:load_factors+9) */
 	vmlal.u32 q3, d18, d2                       /* [5] 2x product[2] += lanes01.lo unsigned* x[2]  (neon-limbs.qi:multiply+5) */
 	vadd.i32 d19, d19, d3                       /* [3] 2x lanes01.hi += over  (neon-pairs.qi:carry_into_lanes+20) */
+	/* prove 2: bound lanes = d19[0:32]<<0 in 0x0..0x4007fff, d19[32:64]<<0 in 0x0..0x4007fff  (neon-pairs.qi:carry_into_lanes+22) */
 	vmlal.u32 q12, d13, d12                     /* [5] 2x product[0] += lanes234[2] unsigned* five[1]  (neon-limbs.qi:multiply+5) */
 	vmlal.u32 q12, d18, d4                      /* [5] 2x product[0] += lanes01.lo unsigned* x[0]  (neon-limbs.qi:multiply+5) */
 	vmlal.u32 q11, d18, d28                     /* [5] 2x product[1] += lanes01.lo unsigned* x[1]  (neon-limbs.qi:multiply+5) */
@@ -1456,35 +1488,39 @@ qk_poly1305_neon.passes:
 	vmov r12, r4, d2                            /* [6] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
 	vmov r5, r6, d1                             /* [6] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
 	vmov r7, r8, d4                             /* [6] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+	/* prove 2: end */
+	/* prove 3: bound columns = r0[0:32]<<0 in 0x0..0xffffffff, r1[0:32]<<32 in 0x0..0xee000000, r5[0:32]<<0 in 0x0..0xffffffff, r6[0:32]<<32 in 0x0..0xee000000, r12[0:32]<<0 in 0x0..0xffffffff  (neon-limbs.qi:gather+4) */
+	/* prove 3: bound columns = r4[0:32]<<32 in 0x0..0xee000000, r2[0:32]<<0 in 0x0..0xffffffff, r3[0:32]<<32 in 0x0..0xee000000, r7[0:32]<<0 in 0x0..0xffffffff, r8[0:32]<<32 in 0x0..0xee000000  (neon-limbs.qi:gather+4) */
 
 /* End the last pass; ordered by `schedule`: */
 /*   [1] Gather the columns into h */
 /*   [2] the rest */
-	lsr r9, r7, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
-	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+3) */
-	add r9, r9, r3, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
-	lsr r11, r5, #6                             /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
-	umlal r0, r1, r8, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	lsr r9, r7, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+8) */
+	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+6) */
+	add r9, r9, r3, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+9) */
+	lsr r11, r5, #6                             /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+13) */
+	umlal r0, r1, r8, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+7) */
 	bic r8, r9, #3                              /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	orr r11, r11, r6, lsl #26                   /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
+	orr r11, r11, r6, lsl #26                   /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+14) */
 	add r8, r8, r9, lsr #2                      /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r10, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
-	add r8, r8, #5                              /* [1] fold += 5  (neon-limbs.qi:gather+8) */
-	adds r5, r8, r5, lsl #26                    /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
-	lsr r8, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
-	orr r8, r8, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
-	adcs r12, r11, r12, lsl #20                 /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
-	orr r10, r10, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
-	adcs r11, r8, r2, lsl #14                   /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
+	lsr r10, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+13) */
+	add r8, r8, #5                              /* [1] fold += 5  (neon-limbs.qi:gather+11) */
+	adds r5, r8, r5, lsl #26                    /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+16) */
+	lsr r8, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+13) */
+	orr r8, r8, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+14) */
+	adcs r12, r11, r12, lsl #20                 /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+18) */
+	orr r10, r10, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+14) */
+	adcs r11, r8, r2, lsl #14                   /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+18) */
 	and r9, r9, #3                              /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adcs r2, r10, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
-	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
-	adds r3, r5, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
-	adcs r12, r12, r1                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
+	adcs r2, r10, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+18) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+20) */
+	adds r3, r5, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+21) */
+	adcs r12, r12, r1                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+22) */
 	ldr r14, [sp, #56]                          /* [2] return_address = way_back  (neon-passes.qi:passes+74) */
-	adcs r11, r11, r6, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
-	adcs r2, r2, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
-	adc r8, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	adcs r11, r11, r6, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+23) */
+	adcs r2, r2, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+24) */
+	adc r8, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+25) */
+	/* prove 3: end */
 	bx lr                                       /* return  (neon-passes.qi:passes+0) */
 	.cfi_endproc
 	.fnend
@@ -1828,16 +1864,21 @@ qk_poly1305_aead_neon:
 /*   [2] Write the tag */
 /*   [3] Add the carries */
 	add r3, r3, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
-	ldr r0, [sp, #56]                           /* [2] from = key_address  (neon.q:write_tag+3) */
+	ldr r0, [sp, #56]                           /* [2] from = key_address  (neon.q:write_tag+4) */
 	adds r1, r11, r3                            /* [3] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
-	ldr r2, [sp, #52]                           /* [2] to = tag_address  (neon.q:write_tag+7) */
+	/* prove 1: bound h_plus_5 = r1[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	ldr r2, [sp, #52]                           /* [2] to = tag_address  (neon.q:write_tag+8) */
 	mov r3, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
 	adcs r4, r4, #0                             /* [3] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	/* prove 1: bound h_plus_5 = r4[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	adcs r5, r5, r7                             /* [3] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	/* prove 1: bound h_plus_5 = r5[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	ldr r9, [r0, #16]                           /* [2] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
 	adcs r7, r12, r8                            /* [3] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	/* prove 1: bound h_plus_5 = r7[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	ldr r12, [r0, #20]                          /* [2] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
 	adc r10, r10, #0                            /* [3] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	/* prove 1: bound h_plus_5 = r10[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	adds r1, r1, r9                             /* [2] carry? h[0] += block[0]  (neon-words.qi:add_words+1) */
 	ldr r6, [r0, #24]                           /* [2] block[2] = mem32[from + 24]  (neon-words.qi:load_words+2) */
 	ldr r8, [r0, #28]                           /* [2] block[3] = mem32[from + 28]  (neon-words.qi:load_words+2) */
@@ -1854,6 +1895,9 @@ qk_poly1305_aead_neon:
 	str r5, [r2, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r7, r7, #0                             /* [2] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r7, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	/* prove 1: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 1: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 1: end */
 	.cfi_remember_state
 	mov r1, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
 	mov r2, #0                                  /* return  (neon.q:qk_poly1305_aead_neon+17) */
@@ -2309,7 +2353,9 @@ qk_poly1305_aead_neon.aead_in_passes:
 	sbcs r11, r11, #0                           /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r5, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	b .Lad_done                                 /* goto ad_done  (neon.q:aead_in_passes+15) */
+	/* prove 1: bound h = r10[0:32]<<0 in 0x0..0xffffffff, r9[0:32]<<32 in 0x0..0xffffffff, r11[0:32]<<64 in 0x0..0xffffffff, r5[0:32]<<96 in 0x0..0xffffffff, r0[0:32]<<128 in 0x0..0x5  (neon.q:aead_in_passes+16) */
+	/* prove 1: end */
+	b .Lad_done                                 /* goto ad_done  (neon.q:aead_in_passes+18) */
 .Lshort_ad:
 	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
 	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
@@ -2373,8 +2419,8 @@ qk_poly1305_aead_neon.aead_in_passes:
 /* The ciphertext and the lengths */
 	ldr r1, [sp, #32]                           /* in = c_address  (neon-words.qi:copy+2) */
 	ldr r3, [sp, #40]                           /* left = length[1]  (neon-words.qi:copy+2) */
-	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:aead_in_passes+23) */
-	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:aead_in_passes+24) */
+	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:aead_in_passes+26) */
+	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:aead_in_passes+27) */
 
 /* The ciphertext and the lengths / Find the last block */
 	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:find_last_block+3) */
@@ -2417,9 +2463,9 @@ qk_poly1305_aead_neon.aead_in_passes:
 	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:find_last_block+16) */
 
 /* The ciphertext and the lengths */
-	str r2, [sp, #52]                           /* last_even = last  (neon.q:aead_in_passes+26) */
-	add r2, sp, #16                             /* last = &lengths  (neon.q:aead_in_passes+27) */
-	str r2, [sp, #48]                           /* last_odd = last  (neon.q:aead_in_passes+28) */
+	str r2, [sp, #52]                           /* last_even = last  (neon.q:aead_in_passes+29) */
+	add r2, sp, #16                             /* last = &lengths  (neon.q:aead_in_passes+30) */
+	str r2, [sp, #48]                           /* last_odd = last  (neon.q:aead_in_passes+31) */
 	ldr r12, [sp, #36]                          /* block[0] = length[0]  (neon-words.qi:copy+2) */
 	mov r7, #0                                  /* block[1] = 0  (neon-words.qi:copy+2) */
 	ldr r4, [sp, #40]                           /* block[2] = length[1]  (neon-words.qi:copy+2) */
@@ -2428,11 +2474,11 @@ qk_poly1305_aead_neon.aead_in_passes:
 	str r7, [r2, #4]                            /* mem32[last + 4] = block[1]  (neon-words.qi:store_words+2) */
 	str r4, [r2, #8]                            /* mem32[last + 8] = block[2]  (neon-words.qi:store_words+2) */
 	str r6, [r2, #12]                           /* mem32[last + 12] = block[3]  (neon-words.qi:store_words+2) */
-	add r7, r3, #16                             /* left += 16  (neon.q:aead_in_passes+31) */
+	add r7, r3, #16                             /* left += 16  (neon.q:aead_in_passes+34) */
 	ldr r2, [sp, #108]                          /* table = kept_table[0]  (neon-words.qi:copy+2) */
 	ldr r6, [sp, #112]                          /* top_row = kept_table[1]  (neon-words.qi:copy+2) */
-	bl .Lpasses                                 /* call passes  (neon.q:aead_in_passes+33) */
-	b .Lc_done                                  /* goto c_done  (neon.q:aead_in_passes+34) */
+	bl .Lpasses                                 /* call passes  (neon.q:aead_in_passes+36) */
+	b .Lc_done                                  /* goto c_done  (neon.q:aead_in_passes+37) */
 .Lshort_c:
 	mov r12, #0                                 /* carries[0] = 0  (neon-words.qi:copy+2) */
 	mov r4, #0                                  /* carries[1] = 0  (neon-words.qi:copy+2) */
@@ -2504,12 +2550,13 @@ qk_poly1305_aead_neon.aead_in_passes:
 	adcs r2, r5, r6                             /* carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
 	adc r8, r0, #0                              /* h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
 .Lc_done:
+	/* prove 2: bound h_plus_5 = r3[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r11[0:32]<<64 in 0x0..0xffffffff, r2[0:32]<<96 in 0x0..0xffffffff, r8[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 
 /* Finish; ordered by `schedule`: */
 /*   [1] Write the tag */
 /*   [2] the rest */
-	ldr r0, [sp, #72]                           /* [1] from = key_address  (neon.q:write_tag+3) */
-	ldr r1, [sp, #68]                           /* [1] to = tag_address  (neon.q:write_tag+7) */
+	ldr r0, [sp, #72]                           /* [1] from = key_address  (neon.q:write_tag+4) */
+	ldr r1, [sp, #68]                           /* [1] to = tag_address  (neon.q:write_tag+8) */
 	ldr r4, [r0, #16]                           /* [1] block[0] = mem32[from + 16]  (neon-words.qi:load_words+2) */
 	mov r5, #0                                  /* [1] five = 0  (neon-words.qi:take_back_five+2) */
 	ldr r7, [r0, #20]                           /* [1] block[1] = mem32[from + 20]  (neon-words.qi:load_words+2) */
@@ -2520,7 +2567,7 @@ qk_poly1305_aead_neon.aead_in_passes:
 	adcs r11, r11, r4                           /* [1] carry? h[2] += block[2] + carry  (neon-words.qi:add_words+3) */
 	adcs r2, r2, r6                             /* [1] carry? h[3] += block[3] + carry  (neon-words.qi:add_words+3) */
 	tst r8, #4                                  /* [1] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	ldr r14, [sp, #104]                         /* [2] return_address = way_back  (neon.q:aead_in_passes+43) */
+	ldr r14, [sp, #104]                         /* [2] return_address = way_back  (neon.q:aead_in_passes+46) */
 	moveq r5, #5                                /* [1] five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r3, r3, r5                             /* [1] carry? h[0] -= five  (neon-words.qi:subtract+1) */
 	str r3, [r1, #0]                            /* [1] mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
@@ -2530,6 +2577,9 @@ qk_poly1305_aead_neon.aead_in_passes:
 	str r11, [r1, #8]                           /* [1] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r2, r2, #0                             /* [1] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r2, [r1, #12]                           /* [1] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
+	/* prove 2: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 2: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 2: end */
 	bx lr                                       /* return  (neon.q:aead_in_passes+0) */
 	.cfi_endproc
 	.fnend
@@ -2601,11 +2651,13 @@ qk_poly1305_neon.blocks_beside_table:
 	umlal r5, r8, r0, r2                        /* [2] h[4] h[3] += x[2] unsigned* r1  (neon-words.qi:multiply_by_r+17) */
 	ldr r2, [sp, #76]                           /* [2] r0 = kept_r[0]  (neon-words.qi:from_stack+1) */
 	umlal r10, r4, r7, r9                       /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	/* prove 1: bound product = r10[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	mul r9, r1, r9                              /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
 	umlal r11, r6, r3, r12                      /* [2] carries[2] h[2] += x[1] unsigned* r1  (neon-words.qi:multiply_by_r+26) */
 	umaal r9, r4, r14, r12                      /* [2] carries[1] h[1] = x[0] unsigned* r1 + carries[1] + h[1]  (neon-words.qi:multiply_by_r+25) */
 	ldr r12, [sp, #84]                          /* [2] r2 = kept_r[2]  (neon-words.qi:from_stack+1) */
 	umlal r5, r8, r7, r2                        /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	/* prove 1: bound product = r5[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	umlal r11, r6, r14, r12                     /* [2] carries[2] h[2] += x[0] unsigned* r2  (neon-words.qi:multiply_by_r+29) */
 	ldr r12, [sp, #100]                         /* [2] w3 = kept_r[6]  (neon-words.qi:from_stack+1) */
 	umlal r9, r4, r3, r2                        /* [2] carries[1] h[1] += x[1] unsigned* r0  (neon-words.qi:multiply_by_r+27) */
@@ -2617,15 +2669,22 @@ qk_poly1305_neon.blocks_beside_table:
 	umlal r9, r4, r0, r12                       /* [2] carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+31) */
 	cmp r3, r1                                  /* [3] unsigned<? last - next  (neon-words.qi:absorb_blocks+11) */
 	and r0, r14, #3                             /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	/* prove 1: bound product = r0[0:32]<<128 in 0x0..0x3  (neon-words.qi:multiply_by_r+38) */
 	ldrhs r2, [r1], #4                          /* [3] block[0] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	umlal r11, r6, r7, r12                      /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	/* prove 1: bound product = r11[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r6[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	ldrhs r3, [r1], #4                          /* [3] block[1] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	umlal r9, r4, r7, r8                        /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	/* prove 1: bound product = r9[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r4[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	ldrhs r7, [r1], #4                          /* [3] block[2] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	bic r12, r14, #3                            /* [2] carries[0] = h[4] & ~3  (neon-words.qi:fold_top+1) */
 	ldrhs r8, [r1], #4                          /* [3] block[3] = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:absorb_blocks+14) */
 	add r12, r12, r14, lsr #2                   /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	/* prove 1: bound owed = r12[0:32]<<0 in 0x0..0xf8000000  (neon-words.qi:multiply_by_r+39) */
 	str r1, [sp, #52]                           /* [3] next_block = next  (neon-words.qi:absorb_blocks+16) */
+	/* prove 1: end */
 
 /* A block in the integer unit */
 	bhs .Lagain_2                               /* goto again_2 if !unsigned<  (neon-words.qi:absorb_blocks+18) */
@@ -2948,7 +3007,9 @@ qk_poly1305_absorb_neon:
 	mul r10, r0, r10                            /* [2] carries[2] = x[4] * w3  (neon-words.qi:multiply_by_r+10) */
 	ldr r11, [r3, #692]                         /* [2] r0 = mem32[powers + 692]  (neon-kept.qi:from_powers+1) */
 	umlal r4, r9, r14, r12                      /* [2] carries[1] h[0] += x[3] unsigned* w1  (neon-words.qi:multiply_by_r+19) */
+	/* prove 1: bound product = r4[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	umlal r2, r8, r14, r11                      /* [2] h[4] h[3] += x[3] unsigned* r0  (neon-words.qi:multiply_by_r+22) */
+	/* prove 1: bound product = r2[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
 	mul r12, r0, r12                            /* [2] h[1] = x[4] * w1  (neon-words.qi:multiply_by_r+20) */
 	mla r8, r0, r11, r8                         /* [2] h[4] += x[4] * r0  (neon-words.qi:multiply_by_r+23) */
 	ldr r0, [r3, #696]                          /* [2] r1 = mem32[powers + 696]  (neon-kept.qi:from_powers+1) */
@@ -2962,18 +3023,29 @@ qk_poly1305_absorb_neon:
 	ldr r1, [r3, #712]                          /* [2] w2 = mem32[powers + 712]  (neon-kept.qi:from_powers+1) */
 	umlal r12, r9, r5, r7                       /* [2] carries[1] h[1] += x[2] unsigned* w3  (neon-words.qi:multiply_by_r+31) */
 	add r0, r0, r8, lsr #2                      /* [2] carries[0] += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
+	/* prove 1: bound owed = r0[0:32]<<0 in 0x0..0xf8000000  (neon-words.qi:multiply_by_r+39) */
 	umlal r6, r10, r5, r11                      /* [2] carries[2] h[2] += x[2] unsigned* r0  (neon-words.qi:multiply_by_r+32) */
 	umlal r12, r9, r14, r1                      /* [2] carries[1] h[1] += x[3] unsigned* w2  (neon-words.qi:multiply_by_r+34) */
+	/* prove 1: bound product = r12[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r9[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	umlal r6, r10, r14, r7                      /* [2] carries[2] h[2] += x[3] unsigned* w3  (neon-words.qi:multiply_by_r+35) */
+	/* prove 1: bound product = r6[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+38) */
+	/* prove 1: bound owed = r10[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:multiply_by_r+39) */
 	add r0, r0, #5                              /* [1] carries[0] += 5  (neon-words.qi:settle_plus_five+1) */
 	mov r1, #0                                  /* [3] five = 0  (neon-words.qi:take_back_five+2) */
-	ldr r3, [sp, #0]                            /* [3] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	ldr r3, [sp, #0]                            /* [3] to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
 	adds r4, r4, r0                             /* [4] carry? h[0] = h[0] + carries[0]  (neon-words.qi:settle+2) */
+	/* prove 2: bound h_plus_5 = r4[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	adcs r12, r12, #0                           /* [4] carry? h[1] = h[1] + 0 + carry  (neon-words.qi:settle+3) */
+	/* prove 2: bound h_plus_5 = r12[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	adcs r6, r6, r9                             /* [4] carry? h[2] = h[2] + carries[1] + carry  (neon-words.qi:settle+4) */
+	/* prove 2: bound h_plus_5 = r6[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	adcs r2, r2, r10                            /* [4] carry? h[3] = h[3] + carries[2] + carry  (neon-words.qi:settle+5) */
+	/* prove 2: bound h_plus_5 = r2[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	and r8, r8, #3                              /* [2] h[4] &= 3  (neon-words.qi:fold_top+3) */
+	/* prove 1: bound product = r8[0:32]<<128 in 0x0..0x3  (neon-words.qi:multiply_by_r+38) */
 	adc r8, r8, #0                              /* [4] h[4] = h[4] + 0 + carry  (neon-words.qi:settle+6) */
+	/* prove 2: bound h_plus_5 = r8[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	tst r8, #4                                  /* [3] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* [3] five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r4, r4, r1                             /* [3] carry? h[0] -= five  (neon-words.qi:subtract+1) */
@@ -2985,8 +3057,12 @@ qk_poly1305_absorb_neon:
 	sbcs r2, r2, #0                             /* [3] carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r2, [r3, #12]                           /* [3] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	sbcs r8, r8, #0                             /* [3] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r8, r8, #3                              /* [3] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r8, r8, #3                              /* [3] h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r8, [r3, #16]                           /* [3] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+	/* prove 1: end */
+	/* prove 2: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 2: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 2: end */
 	.cfi_remember_state
 	mov r0, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
 	mov r1, #0                                  /* return  (neon-kept.qi:qk_poly1305_absorb_neon+9) */
@@ -3010,9 +3086,13 @@ qk_poly1305_absorb_neon:
 	adcs r6, r6, #0                             /* carry? h[2] += 0 + carry  (neon-words.qi:add_words+3) */
 	adcs r2, r2, #0                             /* carry? h[3] += 0 + carry  (neon-words.qi:add_words+3) */
 	adc r8, r8, #0                              /* h[4] += 0 + carry  (neon-words.qi:add_words+6) */
+	/* prove 3: bound h_plus_5 = r4[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r6[0:32]<<64 in 0x0..0xffffffff, r2[0:32]<<96 in 0x0..0xffffffff, r8[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
+	/* prove 3: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 3: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 3: end */
 
 /* Write the accumulator */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
@@ -3021,7 +3101,7 @@ qk_poly1305_absorb_neon:
 	sbcs r6, r6, #0                             /* carry? h[2] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r2, r2, #0                             /* carry? h[3] -= 0 - carry  (neon-words.qi:subtract+3) */
 	sbcs r8, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r4, [r0, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
 	str r12, [r0, #4]                           /* mem32[to + 4] = h[1]  (neon-words.qi:store_words+2) */
 	str r6, [r0, #8]                            /* mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
@@ -3129,11 +3209,12 @@ qk_poly1305_absorb_neon:
 	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:absorb_in_passes+5) */
 	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:absorb_in_passes+6) */
 	bl .Lpasses                                 /* call passes  (neon-passes.qi:absorb_in_passes+7) */
+	/* prove 1: bound h_plus_5 = r3[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r11[0:32]<<64 in 0x0..0xffffffff, r2[0:32]<<96 in 0x0..0xffffffff, r8[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 
 /* Write the accumulator */
 	mov r0, #0                                  /* five = 0  (neon-words.qi:take_back_five+2) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:take_back_five+3) */
-	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
+	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
 	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r3, r3, r0                             /* carry? h[0] -= five  (neon-words.qi:subtract+1) */
 	sbcs r12, r12, #0                           /* carry? h[1] -= 0 - carry  (neon-words.qi:subtract+3) */
@@ -3144,8 +3225,11 @@ qk_poly1305_absorb_neon:
 	str r2, [r1, #12]                           /* mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	sbcs r0, r8, #0                             /* carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
 	str r3, [r1, #0]                            /* mem32[to + 0] = h[0]  (neon-words.qi:store_words+2) */
-	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r0, [r1, #16]                           /* mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+	/* prove 1: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 1: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 1: end */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+23) */
@@ -3438,36 +3522,43 @@ qk_poly1305_absorb_neon:
 	vmov r12, r4, d3                            /* [4] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
 	vmov r5, r6, d4                             /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
 	vmov r7, r8, d2                             /* [4] low[1] high[1] = total[1]  (neon-limbs.qi:move_columns+7) */
+	/* prove 1: bound columns = r2[0:32]<<0 in 0x0..0xffffffff, r3[0:32]<<32 in 0x0..0xee000000, r7[0:32]<<0 in 0x0..0xffffffff, r8[0:32]<<32 in 0x0..0xee000000, r0[0:32]<<0 in 0x0..0xffffffff  (neon-limbs.qi:gather+4) */
+	/* prove 1: bound columns = r1[0:32]<<32 in 0x0..0xee000000, r12[0:32]<<0 in 0x0..0xffffffff, r4[0:32]<<32 in 0x0..0xee000000, r5[0:32]<<0 in 0x0..0xffffffff, r6[0:32]<<32 in 0x0..0xee000000  (neon-limbs.qi:gather+4) */
 
 /* 4 blocks; ordered by `schedule`: */
 /*   [1] Gather the columns into h */
 /*   [2] Write the accumulator */
-	lsr r9, r5, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
-	add r9, r9, r4, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
-	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	lsr r9, r5, #24                             /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+8) */
+	add r9, r9, r4, lsr #18                     /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+9) */
+	mov r10, #320                               /* [1] weight = 320  (neon-limbs.qi:gather+6) */
 	bic r11, r9, #3                             /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r2, r3, r6, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	umlal r2, r3, r6, r10                       /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+7) */
 	add r11, r11, r9, lsr #2                    /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r6, r7, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
-	lsr r10, r0, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
-	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
-	lsr r14, r12, #18                           /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
-	adds r7, r11, r7, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
-	orr r6, r6, r8, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
-	orr r10, r10, r1, lsl #20                   /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
-	adcs r0, r6, r0, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
-	orr r14, r14, r4, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
-	adcs r12, r10, r12, lsl #14                 /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
-	adcs r6, r14, r5, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	lsr r6, r7, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+13) */
+	lsr r10, r0, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+13) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+11) */
+	lsr r14, r12, #18                           /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+13) */
+	adds r7, r11, r7, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+16) */
+	orr r6, r6, r8, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+14) */
+	orr r10, r10, r1, lsl #20                   /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+14) */
+	adcs r0, r6, r0, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+18) */
+	orr r14, r14, r4, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+14) */
+	adcs r12, r10, r12, lsl #14                 /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+18) */
+	adcs r6, r14, r5, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+18) */
 	and r9, r9, #3                              /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
-	adds r7, r7, r2                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
-	adcs r0, r0, r3                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
-	ldr r2, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
-	adcs r12, r12, r8, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
-	adcs r6, r6, r1, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+20) */
+	adds r7, r7, r2                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+21) */
+	/* prove 2: bound h_plus_5 = r7[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r0, r0, r3                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+22) */
+	/* prove 2: bound h_plus_5 = r0[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	ldr r2, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
+	adcs r12, r12, r8, lsr #6                   /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+23) */
+	/* prove 2: bound h_plus_5 = r12[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r6, r6, r1, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+24) */
+	/* prove 2: bound h_plus_5 = r6[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
-	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	adc r9, r9, #0                              /* [1] h[4] += carry  (neon-limbs.qi:gather+25) */
+	/* prove 2: bound h_plus_5 = r9[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	tst r9, #4                                  /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r7, r7, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
@@ -3479,8 +3570,12 @@ qk_poly1305_absorb_neon:
 	str r6, [r2, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	str r12, [r2, #8]                           /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r9, r9, #0                             /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r9, r9, #3                              /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r9, r9, #3                              /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r9, [r2, #16]                           /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+	/* prove 1: end */
+	/* prove 2: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 2: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 2: end */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+26) */
@@ -3750,36 +3845,43 @@ qk_poly1305_absorb_neon:
 	vmov r12, r4, d1                            /* [4] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
 	vmov r5, r6, d2                             /* [4] low[0] high[0] = total[0]  (neon-limbs.qi:move_columns+7) */
 	vmov r7, r8, d4                             /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
+	/* prove 1: bound columns = r5[0:32]<<0 in 0x0..0xffffffff, r6[0:32]<<32 in 0x0..0xee000000, r0[0:32]<<0 in 0x0..0xffffffff, r1[0:32]<<32 in 0x0..0xee000000, r12[0:32]<<0 in 0x0..0xffffffff  (neon-limbs.qi:gather+4) */
+	/* prove 1: bound columns = r4[0:32]<<32 in 0x0..0xee000000, r2[0:32]<<0 in 0x0..0xffffffff, r3[0:32]<<32 in 0x0..0xee000000, r7[0:32]<<0 in 0x0..0xffffffff, r8[0:32]<<32 in 0x0..0xee000000  (neon-limbs.qi:gather+4) */
 
 /* 3 blocks; ordered by `schedule`: */
 /*   [1] Gather the columns into h */
 /*   [2] Write the accumulator */
-	lsr r10, r7, #24                            /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
-	add r10, r10, r3, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
-	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	lsr r10, r7, #24                            /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+8) */
+	add r10, r10, r3, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+9) */
+	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+6) */
 	bic r11, r10, #3                            /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r5, r6, r8, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	umlal r5, r6, r8, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+7) */
 	add r11, r11, r10, lsr #2                   /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r8, r0, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
-	lsr r9, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
-	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
-	lsr r14, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
-	adds r0, r11, r0, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
-	orr r8, r8, r1, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
-	orr r9, r9, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
-	adcs r11, r8, r12, lsl #20                  /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
-	orr r14, r14, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
-	adcs r2, r9, r2, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
-	adcs r8, r14, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	lsr r8, r0, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+13) */
+	lsr r9, r12, #12                            /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+13) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+11) */
+	lsr r14, r2, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+13) */
+	adds r0, r11, r0, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+16) */
+	orr r8, r8, r1, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+14) */
+	orr r9, r9, r4, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+14) */
+	adcs r11, r8, r12, lsl #20                  /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+18) */
+	orr r14, r14, r3, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+14) */
+	adcs r2, r9, r2, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+18) */
+	adcs r8, r14, r7, lsl #8                    /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+18) */
 	and r10, r10, #3                            /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
-	adds r0, r0, r5                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
-	adcs r11, r11, r6                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
-	ldr r3, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
-	adcs r2, r2, r1, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
-	adcs r8, r8, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+20) */
+	adds r0, r0, r5                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+21) */
+	/* prove 2: bound h_plus_5 = r0[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r11, r11, r6                           /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+22) */
+	/* prove 2: bound h_plus_5 = r11[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	ldr r3, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
+	adcs r2, r2, r1, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+23) */
+	/* prove 2: bound h_plus_5 = r2[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r8, r8, r4, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+24) */
+	/* prove 2: bound h_plus_5 = r8[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
-	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+25) */
+	/* prove 2: bound h_plus_5 = r10[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r0, r0, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
@@ -3791,8 +3893,12 @@ qk_poly1305_absorb_neon:
 	str r8, [r3, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	str r2, [r3, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r10, r10, #0                           /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r10, [r3, #16]                          /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+	/* prove 1: end */
+	/* prove 2: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 2: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 2: end */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+29) */
@@ -3984,36 +4090,43 @@ qk_poly1305_absorb_neon:
 	vmov r12, r4, d4                            /* [4] low[4] high[4] = total[4]  (neon-limbs.qi:move_columns+7) */
 	vmov r5, r6, d2                             /* [4] low[2] high[2] = total[2]  (neon-limbs.qi:move_columns+7) */
 	vmov r7, r8, d1                             /* [4] low[3] high[3] = total[3]  (neon-limbs.qi:move_columns+7) */
+	/* prove 1: bound columns = r0[0:32]<<0 in 0x0..0xffffffff, r1[0:32]<<32 in 0x0..0xee000000, r2[0:32]<<0 in 0x0..0xffffffff, r3[0:32]<<32 in 0x0..0xee000000, r5[0:32]<<0 in 0x0..0xffffffff  (neon-limbs.qi:gather+4) */
+	/* prove 1: bound columns = r6[0:32]<<32 in 0x0..0xee000000, r7[0:32]<<0 in 0x0..0xffffffff, r8[0:32]<<32 in 0x0..0xee000000, r12[0:32]<<0 in 0x0..0xffffffff, r4[0:32]<<32 in 0x0..0xee000000  (neon-limbs.qi:gather+4) */
 
 /* 2 blocks; ordered by `schedule`: */
 /*   [1] Gather the columns into h */
 /*   [2] Write the accumulator */
-	lsr r10, r12, #24                           /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+5) */
-	add r10, r10, r8, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+6) */
-	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+3) */
+	lsr r10, r12, #24                           /* [1] h[4] = low[4] unsigned>> 24  (neon-limbs.qi:gather+8) */
+	add r10, r10, r8, lsr #18                   /* [1] h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:gather+9) */
+	mov r9, #320                                /* [1] weight = 320  (neon-limbs.qi:gather+6) */
 	bic r11, r10, #3                            /* [1] fold = h[4] & ~3  (neon-words.qi:fold_top+1) */
-	umlal r0, r1, r4, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+4) */
+	umlal r0, r1, r4, r9                        /* [1] high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:gather+7) */
 	add r11, r11, r10, lsr #2                   /* [1] fold += (h[4] unsigned>> 2)  (neon-words.qi:fold_top+2) */
-	lsr r4, r2, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+10) */
-	lsr r9, r5, #12                             /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+10) */
-	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+8) */
-	lsr r14, r7, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+10) */
-	adds r2, r11, r2, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+13) */
-	orr r4, r4, r3, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+11) */
-	orr r9, r9, r6, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+11) */
-	adcs r4, r4, r5, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+15) */
-	orr r14, r14, r8, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+11) */
-	adcs r7, r9, r7, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+15) */
-	adcs r5, r14, r12, lsl #8                   /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+15) */
+	lsr r4, r2, #6                              /* [1] middle[1] = low[1] unsigned>> 6  (neon-limbs.qi:gather+13) */
+	lsr r9, r5, #12                             /* [1] middle[2] = low[2] unsigned>> 12  (neon-limbs.qi:gather+13) */
+	add r11, r11, #5                            /* [1] fold += 5  (neon-limbs.qi:gather+11) */
+	lsr r14, r7, #18                            /* [1] middle[3] = low[3] unsigned>> 18  (neon-limbs.qi:gather+13) */
+	adds r2, r11, r2, lsl #26                   /* [1] carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:gather+16) */
+	orr r4, r4, r3, lsl #26                     /* [1] middle[1] |= (high[1] << 26)  (neon-limbs.qi:gather+14) */
+	orr r9, r9, r6, lsl #20                     /* [1] middle[2] |= (high[2] << 20)  (neon-limbs.qi:gather+14) */
+	adcs r4, r4, r5, lsl #20                    /* [1] carry? h[1] = middle[1] + (low[2] << 20) + carry  (neon-limbs.qi:gather+18) */
+	orr r14, r14, r8, lsl #14                   /* [1] middle[3] |= (high[3] << 14)  (neon-limbs.qi:gather+14) */
+	adcs r7, r9, r7, lsl #14                    /* [1] carry? h[2] = middle[2] + (low[3] << 14) + carry  (neon-limbs.qi:gather+18) */
+	adcs r5, r14, r12, lsl #8                   /* [1] carry? h[3] = middle[3] + (low[4] << 8) + carry  (neon-limbs.qi:gather+18) */
 	and r10, r10, #3                            /* [1] h[4] &= 3  (neon-words.qi:fold_top+3) */
-	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+17) */
-	adds r2, r2, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+18) */
-	adcs r4, r4, r1                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+19) */
-	ldr r0, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+3) */
-	adcs r7, r7, r3, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+20) */
-	adcs r5, r5, r6, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+21) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+20) */
+	adds r2, r2, r0                             /* [1] carry? h[0] += low[0]  (neon-limbs.qi:gather+21) */
+	/* prove 2: bound h_plus_5 = r2[0:32]<<0 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r4, r4, r1                             /* [1] carry? h[1] += high[0] + carry  (neon-limbs.qi:gather+22) */
+	/* prove 2: bound h_plus_5 = r4[0:32]<<32 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	ldr r0, [sp, #0]                            /* [2] to = accumulator_address  (neon-kept.qi:write_accumulator+4) */
+	adcs r7, r7, r3, lsr #6                     /* [1] carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:gather+23) */
+	/* prove 2: bound h_plus_5 = r7[0:32]<<64 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
+	adcs r5, r5, r6, lsr #12                    /* [1] carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:gather+24) */
+	/* prove 2: bound h_plus_5 = r5[0:32]<<96 in 0x0..0xffffffff  (neon-words.qi:name_the_sum+2) */
 	mov r1, #0                                  /* [2] five = 0  (neon-words.qi:take_back_five+2) */
-	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+22) */
+	adc r10, r10, #0                            /* [1] h[4] += carry  (neon-limbs.qi:gather+25) */
+	/* prove 2: bound h_plus_5 = r10[0:32]<<128 in 0x0..0x5  (neon-words.qi:name_the_sum+2) */
 	tst r10, #4                                 /* [2] =? h[4] & 4  (neon-words.qi:take_back_five+3) */
 	moveq r1, #5                                /* [2] five = 5 if =  (neon-words.qi:take_back_five+4) */
 	subs r2, r2, r1                             /* [2] carry? h[0] -= five  (neon-words.qi:subtract+1) */
@@ -4025,8 +4138,12 @@ qk_poly1305_absorb_neon:
 	str r5, [r0, #12]                           /* [2] mem32[to + 12] = h[3]  (neon-words.qi:store_words+2) */
 	str r7, [r0, #8]                            /* [2] mem32[to + 8] = h[2]  (neon-words.qi:store_words+2) */
 	sbcs r10, r10, #0                           /* [2] carry? h[4] -= 0 - carry  (neon-words.qi:subtract+3) */
-	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+5) */
+	and r10, r10, #3                            /* [2] h[4] &= 3  (neon-kept.qi:write_accumulator+6) */
 	str r10, [r0, #16]                          /* [2] mem32[to + 16] = h[4]  (neon-words.qi:store_words+2) */
+	/* prove 1: end */
+	/* prove 2: keep h_plus_5 >= 5  (neon-words.qi:name_the_sum+3) */
+	/* prove 2: let h = h_plus_5 - 5  (neon-words.qi:name_the_sum+4) */
+	/* prove 2: end */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:qk_poly1305_absorb_neon+32) */

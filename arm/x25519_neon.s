@@ -137,6 +137,9 @@ qk_x25519_scalarmult_neon:
 	vshr.u64 d1, d1, #13                        /* 1x x3[2].lo unsigned>>= 13  (../field25519/neon-elements.qi:unpack+15) */
 	vbic.i32 d1, #0xfc000000                    /* 2x x3[2].lo &= 0x3ffffff  (../field25519/neon-elements.qi:unpack+16) */
 	vtrn.32 d1, d2                              /* 2x transpose x3[2].lo odd  (../field25519/neon-elements.qi:unpack+17) */
+	/* prove 1: read x1 = d16[0:32]<<0 in -0x4000800..0x4000800, d16[32:64]<<26 in -0x2000400..0x2000400, d17[0:32]<<51 in -0x4000800..0x4000800, d17[32:64]<<77 in -0x2000400..0x2000400, d6[0:32]<<102 in -0x4000800..0x4000800  (neon.q:qk_x25519_scalarmult_neon+14) */
+	/* prove 1: read x1 = d6[32:64]<<128 in -0x2000400..0x2000400, d7[0:32]<<153 in -0x4000800..0x4000800, d7[32:64]<<179 in -0x2000400..0x2000400, d1[0:32]<<204 in -0x4000800..0x4000800, d1[32:64]<<230 in -0x2000400..0x2000400  (neon.q:qk_x25519_scalarmult_neon+14) */
+	/* prove 1: end */
 
 /* Start / The rows of u */
 	vmov.i64 d2, #255                           /* 1x doubling = 0xff  (../field25519/neon-single.qi:set_doubling+1) */
@@ -211,7 +214,18 @@ qk_x25519_scalarmult_neon:
 	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= d[0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= d[1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= d[2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	mov r0, #254                                /* position = 254  (neon.q:qk_x25519_scalarmult_neon+19) */
+	mov r0, #254                                /* position = 254  (neon.q:qk_x25519_scalarmult_neon+22) */
+	/* prove 2: cut x2 = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200, d4[0:32]<<102 in -0x2000400..0x2000400  (neon.q:cut_points+1) */
+	/* prove 2: cut x2 = d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200, d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon.q:cut_points+1) */
+	/* prove 2: cut z2 = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200, d22[0:32]<<102 in -0x2000400..0x2000400  (neon.q:cut_points+2) */
+	/* prove 2: cut z2 = d22[32:64]<<128 in -0x1000200..0x1000200, d23[0:32]<<153 in -0x2000400..0x2000400, d23[32:64]<<179 in -0x1000200..0x1000200, d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (neon.q:cut_points+2) */
+	/* prove 2: cut C = sp+48[0:32]<<0 in -0x6000c00..0x6000c00, sp+48[32:64]<<26 in -0x3000600..0x3000600, sp+56[0:32]<<51 in -0x6000c00..0x6000c00, sp+56[32:64]<<77 in -0x3000600..0x3000600, sp+64[0:32]<<102 in -0x6000c00..0x6000c00  (neon.q:cut_points+3) */
+	/* prove 2: cut C = sp+64[32:64]<<128 in -0x3000600..0x3000600, sp+72[0:32]<<153 in -0x6000c00..0x6000c00, sp+72[32:64]<<179 in -0x3000600..0x3000600, sp+80[0:32]<<204 in -0x6000c00..0x6000c00, sp+80[32:64]<<230 in -0x3000600..0x3000600  (neon.q:cut_points+3) */
+	/* prove 2: cut D = sp+96[0:32]<<0 in -0x6000c00..0x6000c00, sp+96[32:64]<<26 in -0x3000600..0x3000600, sp+104[0:32]<<51 in -0x6000c00..0x6000c00, sp+104[32:64]<<77 in -0x3000600..0x3000600, sp+112[0:32]<<102 in -0x6000c00..0x6000c00  (neon.q:cut_points+4) */
+	/* prove 2: cut D = sp+112[32:64]<<128 in -0x3000600..0x3000600, sp+120[0:32]<<153 in -0x6000c00..0x6000c00, sp+120[32:64]<<179 in -0x3000600..0x3000600, sp+128[0:32]<<204 in -0x6000c00..0x6000c00, sp+128[32:64]<<230 in -0x3000600..0x3000600  (neon.q:cut_points+4) */
+	/* prove 2: let points = (x2, z2) + from_sums(C, D)  (neon.q:cut_points+5) */
+	/* prove 2: claim points == (1, 0, x1, 1) mod P25519  (neon.q:qk_x25519_scalarmult_neon+25) */
+	/* prove 2: end */
 
 /* A ladder step; ordered by `schedule`: */
 /*   [1] DA and CB */
@@ -417,6 +431,7 @@ qk_x25519_scalarmult_neon:
 	vld1.8 {d30, d31}, [r5:128]!                /* [2] y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:stream_terms+6) */
 	ror r2, r2, r0                              /* [3] word = word >>> position  (neon.q:choose+5) */
 	sbfx r2, r2, #0, #1                         /* [3] word = signed bits 0 to 0 of word  (neon.q:choose+6) */
+	/* prove 3: cases swap = r2[0:32]<<0 in -0x1..0x0  (neon.q:choose+8) */
 	add r5, sp, #48                             /* [3] from = &kept_c  (../field25519/neon-elements.qi:load+2) */
 	vmlal.s32 q10, d4, d23                      /* [2] 2x sum[7] += b[1].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
 	vld1.8 {d4, d5}, [r3:128]!                  /* [3] d[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
@@ -438,7 +453,7 @@ qk_x25519_scalarmult_neon:
 	vmlal.s32 q10, d24, d27                     /* [2] 2x sum[7] += b[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
 	vmovn.i64 d24, q6                           /* [6] 2x cb[1].lo = narrow(sum[5])  (../field25519/neon-pairs.qi:carry+12) */
 	vrsra.s64 q4, q6, #25                       /* [6] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vdup.32 q13, r2                             /* [3] 4x mask = word  (neon.q:choose+7) */
+	vdup.32 q13, r2                             /* [3] 4x mask = word  (neon.q:choose+10) */
 	vld1.8 {d12, d13}, [r5:128]!                /* [3] c[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vmlal.s32 q10, d3, d30                      /* [2] 2x sum[7] += a[0].hi signed* y.lo  (../field25519/neon-pairs.qi:term+8) */
 	vmlal.s32 q10, d2, d31                      /* [2] 2x sum[7] += a[0].lo signed* y.hi  (../field25519/neon-pairs.qi:term+8) */
@@ -1101,10 +1116,23 @@ qk_x25519_scalarmult_neon:
 	vshr.s32 d18, d9, #6                        /* [14] 2x x2[2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 q2, q11                             /* [14] 4x transpose x2[1] z2[1]  (../field25519/neon-pairs.qi:transpose_part+2) */
 	vtrn.32 d18, d19                            /* [14] 2x transpose x2[2].lo z2[2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
+	/* prove 3: end */
+	/* prove 4: cut x2 = d2[0:32]<<0 in -0x2000400..0x2000400, d2[32:64]<<26 in -0x1000200..0x1000200, d3[0:32]<<51 in -0x2000400..0x2000400, d3[32:64]<<77 in -0x1000200..0x1000200, d4[0:32]<<102 in -0x2000400..0x2000400  (neon.q:cut_points+1) */
+	/* prove 4: cut x2 = d4[32:64]<<128 in -0x1000200..0x1000200, d5[0:32]<<153 in -0x2000400..0x2000400, d5[32:64]<<179 in -0x1000200..0x1000200, d18[0:32]<<204 in -0x2000400..0x2000400, d18[32:64]<<230 in -0x1000200..0x1000200  (neon.q:cut_points+1) */
+	/* prove 4: cut z2 = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200, d22[0:32]<<102 in -0x2000400..0x2000400  (neon.q:cut_points+2) */
+	/* prove 4: cut z2 = d22[32:64]<<128 in -0x1000200..0x1000200, d23[0:32]<<153 in -0x2000400..0x2000400, d23[32:64]<<179 in -0x1000200..0x1000200, d19[0:32]<<204 in -0x2000400..0x2000400, d19[32:64]<<230 in -0x1000200..0x1000200  (neon.q:cut_points+2) */
+	/* prove 4: cut C = sp+48[0:32]<<0 in -0x6000c00..0x6000c00, sp+48[32:64]<<26 in -0x3000600..0x3000600, sp+56[0:32]<<51 in -0x6000c00..0x6000c00, sp+56[32:64]<<77 in -0x3000600..0x3000600, sp+64[0:32]<<102 in -0x6000c00..0x6000c00  (neon.q:cut_points+3) */
+	/* prove 4: cut C = sp+64[32:64]<<128 in -0x3000600..0x3000600, sp+72[0:32]<<153 in -0x6000c00..0x6000c00, sp+72[32:64]<<179 in -0x3000600..0x3000600, sp+80[0:32]<<204 in -0x6000c00..0x6000c00, sp+80[32:64]<<230 in -0x3000600..0x3000600  (neon.q:cut_points+3) */
+	/* prove 4: cut D = sp+96[0:32]<<0 in -0x6000c00..0x6000c00, sp+96[32:64]<<26 in -0x3000600..0x3000600, sp+104[0:32]<<51 in -0x6000c00..0x6000c00, sp+104[32:64]<<77 in -0x3000600..0x3000600, sp+112[0:32]<<102 in -0x6000c00..0x6000c00  (neon.q:cut_points+4) */
+	/* prove 4: cut D = sp+112[32:64]<<128 in -0x3000600..0x3000600, sp+120[0:32]<<153 in -0x6000c00..0x6000c00, sp+120[32:64]<<179 in -0x3000600..0x3000600, sp+128[0:32]<<204 in -0x6000c00..0x6000c00, sp+128[32:64]<<230 in -0x3000600..0x3000600  (neon.q:cut_points+4) */
+	/* prove 4: let points = (x2, z2) + from_sums(C, D)  (neon.q:cut_points+5) */
+	/* prove 4: claim points == ladder_step(x1, swapped(swap, (old.x2, old.z2) + from_sums(old.C, old.D))) mod P25519  (neon.q:qk_x25519_scalarmult_neon+34) */
+	/* prove 4: join  (neon.q:qk_x25519_scalarmult_neon+35) */
+	/* prove 4: end */
 
 /* A ladder step */
-	subs r0, r0, #1                             /* negative? position -= 1  (neon.q:qk_x25519_scalarmult_neon+25) */
-	bpl .Lstep                                  /* goto step if !negative  (neon.q:qk_x25519_scalarmult_neon+26) */
+	subs r0, r0, #1                             /* negative? position -= 1  (neon.q:qk_x25519_scalarmult_neon+37) */
+	bpl .Lstep                                  /* goto step if !negative  (neon.q:qk_x25519_scalarmult_neon+38) */
 
 /* x2 / z2 */
 	add r0, sp, #144                            /* to = &kept_a  (../field25519/neon-elements.qi:store+2) */
@@ -1124,7 +1152,7 @@ qk_x25519_scalarmult_neon:
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:times+4) */
 	add r0, sp, #144                            /* f_at = &kept_a  (../field25519/neon-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:pack_element+2) */
-	ldr r1, [sp, #0]                            /* out = out_address  (neon.q:qk_x25519_scalarmult_neon+33) */
+	ldr r1, [sp, #0]                            /* out = out_address  (neon.q:qk_x25519_scalarmult_neon+45) */
 	str r4, [r1, #0]                            /* mem32[out + 0] = packed[0]  (../field25519/neon-bytes.qi:write_packed+2) */
 	str r12, [r1, #4]                           /* mem32[out + 4] = packed[1]  (../field25519/neon-bytes.qi:write_packed+2) */
 	str r5, [r1, #8]                            /* mem32[out + 8] = packed[2]  (../field25519/neon-bytes.qi:write_packed+2) */
@@ -1134,37 +1162,37 @@ qk_x25519_scalarmult_neon:
 	str r3, [r1, #24]                           /* mem32[out + 24] = packed[6]  (../field25519/neon-bytes.qi:write_packed+2) */
 	str r0, [r1, #28]                           /* mem32[out + 28] = packed[7]  (../field25519/neon-bytes.qi:write_packed+2) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q1, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q2, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q3, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q8, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q9, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q10, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q11, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q12, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q13, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q14, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vmov.i32 q15, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	mov r0, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	mov r2, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	mov r3, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	mov r12, #0                                 /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	add r12, sp, #16                            /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	mov r1, #7                                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
+	vmov.i32 q0, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q1, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q2, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q3, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q8, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q9, #0                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q10, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q11, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q12, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q13, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q14, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vmov.i32 q15, #0                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	mov r0, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	mov r2, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	mov r3, #0                                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	mov r12, #0                                 /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	add r12, sp, #16                            /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	mov r1, #7                                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	subs r1, r1, #1                             /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	bne 1b                                      /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
-	ldr sp, [sp, #992]                          /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	subs r1, r1, #1                             /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	bne 1b                                      /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
+	ldr sp, [sp, #992]                          /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
+	vpop {d8-d15}                               /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1174,7 +1202,7 @@ qk_x25519_scalarmult_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_x25519_scalarmult_neon+35) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:qk_x25519_scalarmult_neon+47) */
 	.cfi_restore_state
 	.cfi_endproc
 	.fnend
@@ -1215,31 +1243,41 @@ qk_x25519_scalarmult_neon.pack:
 /*   [2] Reduce fully */
 /*   [3] From limbs to words */
 	ldr r1, [r0, #0]                            /* [1] limb[0] = mem32[f_at + 0]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r1[0:32]<<0 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r2, [r0, #12]                           /* [1] limb[3] = mem32[f_at + 12]  (../field25519/neon-bytes.qi:pack+4) */
-	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+7) */
+	/* prove 1: cut unreduced = r2[0:32]<<77 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
+	mvn r3, #94                                 /* [2] over = -95  (../field25519/neon-bytes.qi:pack+10) */
 	add r1, r1, r3                              /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
 	ldr r3, [r0, #4]                            /* [1] limb[1] = mem32[f_at + 4]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r3[0:32]<<26 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r12, [r0, #32]                          /* [1] limb[8] = mem32[f_at + 32]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r12[0:32]<<204 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r4, [r0, #8]                            /* [1] limb[2] = mem32[f_at + 8]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r4[0:32]<<51 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r3, r3, r1, asr #26                     /* [2] limb[1] += (limb[0] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r5, [r0, #28]                           /* [1] limb[7] = mem32[f_at + 28]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r5[0:32]<<179 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	ldr r6, [r0, #20]                           /* [1] limb[5] = mem32[f_at + 20]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r6[0:32]<<128 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r4, r4, r3, asr #25                     /* [2] limb[2] += (limb[1] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r3, r3, #0xfe000000                     /* [2] limb[1] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r7, [r0, #16]                           /* [1] limb[4] = mem32[f_at + 16]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r7[0:32]<<102 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	ldr r8, [r0, #24]                           /* [1] limb[6] = mem32[f_at + 24]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r8[0:32]<<153 in -0x10002000..0x10002000  (../field25519/neon-bytes.qi:pack+7) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r5, r5, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	bic r9, r5, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r4, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	ldr r0, [r0, #36]                           /* [1] limb[9] = mem32[f_at + 36]  (../field25519/neon-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = r0[0:32]<<230 in -0x8001000..0x8001000  (../field25519/neon-bytes.qi:pack+7) */
 	add r12, r12, r5, asr #25                   /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
 	add r0, r0, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r5, r0, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+9) */
+	add r5, r5, #6                              /* [2] over += 6  (../field25519/neon-bytes.qi:pack+12) */
 	add r10, r5, r5, lsl #1                     /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r5, r10, r5, lsl #4                     /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	bic r1, r1, #0xfc000000                     /* [2] limb[0] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
@@ -1269,7 +1307,7 @@ qk_x25519_scalarmult_neon.pack:
 	bic r9, r9, #0xfe000000                     /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r0, r0, r12, asr #26                    /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
 	asr r12, r0, #25                            /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+12) */
+	sub r12, r12, #1                            /* [2] over -= 1  (../field25519/neon-bytes.qi:pack+15) */
 	add r10, r12, r12, lsl #1                   /* [2] thrice = over + (over << 1)  (../field25519/neon-bytes.qi:times_19+2) */
 	add r12, r10, r12, lsl #4                   /* [2] over = thrice + (over << 4)  (../field25519/neon-bytes.qi:times_19+3) */
 	add r5, r5, r12                             /* [2] limb[0] += over  (../field25519/neon-bytes.qi:ripple+1) */
@@ -1280,36 +1318,41 @@ qk_x25519_scalarmult_neon.pack:
 	bic r0, r0, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	bic r3, r4, #0xfc000000                     /* [2] limb[2] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r2, r2, r4, asr #26                     /* [2] limb[3] += (limb[2] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+18) */
+	mov r4, r5                                  /* [3] packed[0] = limb[0] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	orr r4, r4, r12, lsl #26                    /* [3] packed[0] |= (limb[1] << 26)  (../field25519/neon-bytes.qi:pack+21) */
 	add r7, r7, r2, asr #25                     /* [2] limb[4] += (limb[3] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r5, r3, #13                             /* [3] packed[2] = limb[2] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r7, #0xfc000000                    /* [2] limb[4] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	bic r2, r2, #0xfe000000                     /* [2] limb[3] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
-	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+17) */
+	lsr r12, r12, #6                            /* [3] packed[1] = limb[1] unsigned>> 6  (../field25519/neon-bytes.qi:pack+20) */
 	add r6, r6, r7, asr #26                     /* [2] limb[5] += (limb[4] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+17) */
-	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r7, r2, #19                             /* [3] packed[3] = limb[3] unsigned>> 19  (../field25519/neon-bytes.qi:pack+20) */
+	orr r5, r5, r2, lsl #13                     /* [3] packed[2] |= (limb[3] << 13)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r2, r6, #0xfe000000                     /* [2] limb[5] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r8, r8, r6, asr #25                     /* [2] limb[6] += (limb[5] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r7, r7, r10, lsl #6                     /* [3] packed[3] |= (limb[4] << 6)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r6, r8, #0xfc000000                     /* [2] limb[6] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r9, r9, r8, asr #26                     /* [2] limb[7] += (limb[6] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+17) */
-	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+17) */
+	mov r2, r2                                  /* [3] packed[4] = limb[5] unsigned>> 0  (../field25519/neon-bytes.qi:pack+20) */
+	lsr r8, r6, #7                              /* [3] packed[5] = limb[6] unsigned>> 7  (../field25519/neon-bytes.qi:pack+20) */
 	bic r10, r9, #0xfe000000                    /* [2] limb[7] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r1, r1, r9, asr #25                     /* [2] limb[8] += (limb[7] signed>> 25)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+17) */
+	orr r12, r12, r3, lsl #19                   /* [3] packed[1] |= (limb[2] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	lsr r3, r10, #13                            /* [3] packed[6] = limb[7] unsigned>> 13  (../field25519/neon-bytes.qi:pack+20) */
 	bic r9, r1, #0xfc000000                     /* [2] limb[8] &= ~0xfc000000  (../field25519/neon-bytes.qi:ripple+4) */
 	add r0, r0, r1, asr #26                     /* [2] limb[9] += (limb[8] signed>> 26)  (../field25519/neon-bytes.qi:ripple+3) */
-	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+18) */
+	orr r8, r8, r10, lsl #19                    /* [3] packed[5] |= (limb[7] << 19)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r2, r2, r6, lsl #25                     /* [3] packed[4] |= (limb[6] << 25)  (../field25519/neon-bytes.qi:pack+21) */
 	bic r1, r0, #0xfe000000                     /* [2] limb[9] &= ~0xfe000000  (../field25519/neon-bytes.qi:ripple+7) */
 	asr r0, r0, #25                             /* [2] over = limb[9] signed>> 25  (../field25519/neon-bytes.qi:ripple+6) */
-	lsr r0, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+17) */
-	orr r0, r0, r1, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+18) */
-	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+18) */
+	lsr r0, r9, #20                             /* [3] packed[7] = limb[8] unsigned>> 20  (../field25519/neon-bytes.qi:pack+20) */
+	orr r0, r0, r1, lsl #6                      /* [3] packed[7] |= (limb[9] << 6)  (../field25519/neon-bytes.qi:pack+21) */
+	orr r3, r3, r9, lsl #12                     /* [3] packed[6] |= (limb[8] << 12)  (../field25519/neon-bytes.qi:pack+21) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = r4[0:32]<<0 in 0x0..0xffffffff, r12[0:32]<<32 in 0x0..0xffffffff, r5[0:32]<<64 in 0x0..0xffffffff, r7[0:32]<<96 in 0x0..0xffffffff, r2[0:32]<<128 in 0x0..0xffffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: cut reduced = r8[0:32]<<160 in 0x0..0xffffffff, r3[0:32]<<192 in 0x0..0xffffffff, r0[0:32]<<224 in 0x0..0x7fffffff  (../field25519/neon-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/neon-bytes.qi:pack+26) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-bytes.qi:pack+0) */
 	.cfi_endproc
 	.fnend
@@ -1425,6 +1468,8 @@ qk_x25519_scalarmult_neon.invert:
 	vmov d3, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:invert+25) */
 	mvn r0, #0                                  /* zeta = -1  (../field25519/neon-invert.qi:invert+26) */
 	mov r1, #21                                 /* batches = 21  (../field25519/neon-invert.qi:invert+27) */
+	/* prove 1: let steps = 0  (../field25519/neon-invert.qi:invert+29) */
+	/* prove 1: end */
 
 /* A batch; ordered by `schedule`: */
 /*   [1] The matrix times (d, e) */
@@ -1434,219 +1479,257 @@ qk_x25519_scalarmult_neon.invert:
 /*   [5] The matrix times (d, e) / Carry */
 /*   [6] The next matrix / Join the two matrices */
 .Lbatch:
+	/* prove 2: let steps_applied = steps  (../field25519/neon-invert.qi:invert+34) */
+	/* prove 2: end */
+	/* prove 3: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	add r2, sp, #528                            /* [1] from = &inverse  (../field25519/neon-elements.qi:load+2) */
-	add r3, sp, #624                            /* [2] from = &remainders  (../field25519/neon-invert.qi:invert+32) */
+	add r3, sp, #624                            /* [2] from = &remainders  (../field25519/neon-invert.qi:invert+38) */
 	mvn r12, #0                                 /* [3] f_row = -1  (../field25519/neon-invert.qi:division_steps+3) */
-	vld1.8 {d1}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	/* prove 19: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vld1.8 {d1}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d2, d1[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	add r4, sp, #528                            /* [1] to = &inverse  (../field25519/neon-elements.qi:store+2) */
-	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d6, d5[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmull.s32 q8, d4, d2                        /* [2] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d1, d1[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	add r5, sp, #624                            /* [2] to = &remainders  (../field25519/neon-invert.qi:invert+33) */
+	add r5, sp, #624                            /* [2] to = &remainders  (../field25519/neon-invert.qi:invert+39) */
 	vmull.s32 q3, d4, d6                        /* [2] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d18}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d18}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	add r6, sp, #576                            /* [1] to = &cofactor  (../field25519/neon-elements.qi:store+2) */
 	vdup.32 d19, d2[1]                          /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d5, d5[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmlal.s32 q8, d3, d1                        /* [2] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vld1.8 {d1}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
-	vld1.8 {d20}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d1}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
+	vld1.8 {d20}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vmlal.s32 q3, d3, d5                        /* [2] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d2, d2[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	mvn r7, #0                                  /* [4] f_row = -1  (../field25519/neon-invert.qi:division_steps+3) */
+	/* prove 3: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	add r8, sp, #576                            /* [1] from = &cofactor  (../field25519/neon-elements.qi:load+2) */
 	vdup.32 d5, d1[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vld1.8 {d21}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d21}, [r3:64]!                      /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vmull.s32 q11, d4, d2                       /* [2] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d2}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d24, d18[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	vsra.s64 q3, q8, #30                        /* [2] 2x sum[1] += sum[0] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q3, q8, #30                        /* [2] 2x sum[1] += sum[0] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vdup.32 d25, d21[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmull.s32 q8, d4, d5                        /* [2] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+36) */
+	vld1.8 {d5}, [r3:64]!                       /* [2] limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:invert+42) */
 	vdup.32 d18, d18[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmlal.s32 q11, d3, d19                      /* [2] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vld1.8 {d14, d15}, [r8:128]!                /* [1] old[1][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vdup.32 d19, d5[0]                          /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmull.s32 q14, d4, d18                      /* [2] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmovn.i64 d18, q3                           /* [2] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+43) */
+	vmovn.i64 d18, q3                           /* [2] 2x limb = narrow(sum[1])  (../field25519/neon-invert.qi:invert+49) */
 	vdup.32 d30, d20[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d18, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vbic.i32 d18, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vld1.8 {d12, d13}, [r2:128]!                /* [1] old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
-	vsra.s64 q11, q3, #30                       /* [2] 2x sum[2] += sum[1] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q11, q3, #30                       /* [2] 2x sum[2] += sum[1] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vdup.32 d31, d2[1]                          /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	lsl r3, r7, #16                             /* [4] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
+	/* prove 3: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vmlal.s32 q14, d3, d24                      /* [2] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vmov r9, r10, d18                           /* [2] f g = limb  (../field25519/neon-invert.qi:invert+47) */
-	vsra.s64 q14, q11, #30                      /* [2] 2x sum[3] += sum[2] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vmov r9, r10, d18                           /* [2] f g = limb  (../field25519/neon-invert.qi:invert+53) */
+	/* prove 3: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	/* prove 3: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	vsra.s64 q14, q11, #30                      /* [2] 2x sum[3] += sum[2] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vtrn.32 q6, q7                              /* [1] 4x transpose old[0][0] old[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	vst1.8 {d18}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	tst r10, #1                                 /* [4] =? g & 1  (../field25519/neon-invert.qi:division_steps+6) */
+	vst1.8 {d18}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
+	tst r10, #1                                 /* [4] =? g & 1  (../field25519/neon-invert.qi:division_steps+18) */
 	vdup.32 d21, d21[0]                         /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d1, d1[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d2, d2[0]                           /* [2] 2x lane = limb[0]  (../field25519/neon-invert.qi:transform+2) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vmull.s32 q3, d4, d21                       /* [2] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	vmovn.i64 d21, q11                          /* [2] 2x limb = narrow(sum[2])  (../field25519/neon-invert.qi:invert+43) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	vmovn.i64 d21, q11                          /* [2] 2x limb = narrow(sum[2])  (../field25519/neon-invert.qi:invert+49) */
 	vld1.8 {d22, d23}, [r2:128]!                /* [1] old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vmlal.s32 q8, d3, d1                        /* [2] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d1, d12[0]                          /* [1] 2x lane = old[0][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vmovn.i64 d24, q14                          /* [2] 2x limb = narrow(sum[3])  (../field25519/neon-invert.qi:invert+43) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	vmovn.i64 d24, q14                          /* [2] 2x limb = narrow(sum[3])  (../field25519/neon-invert.qi:invert+49) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 4: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vmull.s32 q5, d4, d30                       /* [2] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vld1.8 {d8, d9}, [r8:128]!                  /* [1] old[1][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
-	vbic.i32 d24, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	vbic.i32 d24, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vdup.32 d30, d20[1]                         /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
 	vld1.8 {d20}, [r8:64]                       /* [1] old[1][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
 	vmlal.s32 q5, d3, d30                       /* [2] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vld1.8 {d30}, [r2:64]                       /* [1] old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vsra.s64 q8, q14, #30                       /* [2] 2x sum[4] += sum[3] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q8, q14, #30                       /* [2] 2x sum[4] += sum[3] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vtrn.32 d30, d20                            /* [1] 2x transpose old[0][2].lo old[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 4: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
 	vmlal.s32 q3, d3, d25                       /* [2] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vmull.s32 q14, d4, d2                       /* [2] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d2, d20[0]                          /* [1] 2x lane = old[1][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
-	vsra.s64 q5, q8, #30                        /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
-	vmovn.i64 d21, q8                           /* [2] 2x limb = narrow(sum[4])  (../field25519/neon-invert.qi:invert+43) */
-	vst1.8 {d24}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
+	vsra.s64 q5, q8, #30                        /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
+	vmovn.i64 d21, q8                           /* [2] 2x limb = narrow(sum[4])  (../field25519/neon-invert.qi:invert+49) */
+	vst1.8 {d24}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vdup.32 d16, d30[0]                         /* [1] 2x lane = old[0][2].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vmull.s32 q12, d4, d19                      /* [2] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d17, d20[1]                         /* [1] 2x lane = old[1][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d26, d14[0]                         /* [1] 2x lane = old[1][0].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmlal.s32 q14, d3, d31                      /* [2] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d20, d30[1]                         /* [1] 2x lane = old[0][2].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vsra.s64 q3, q5, #30                        /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q3, q5, #30                        /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vtrn.32 q11, q4                             /* [1] 4x transpose old[0][1] old[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vdup.32 d27, d8[0]                          /* [1] 2x lane = old[1][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vmull.s32 q15, d4, d16                      /* [1] 2x sum[8] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	vmovn.i64 d16, q5                           /* [2] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+43) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	tst r10, #2                                 /* [4] =? g & 2  (../field25519/neon-invert.qi:division_steps+6) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	vmovn.i64 d16, q5                           /* [2] 2x limb = narrow(sum[5])  (../field25519/neon-invert.qi:invert+49) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 4: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	tst r10, #2                                 /* [4] =? g & 2  (../field25519/neon-invert.qi:division_steps+18) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 4: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vmlal.s32 q15, d3, d20                      /* [1] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	vsra.s64 q14, q3, #30                       /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	vsra.s64 q14, q3, #30                       /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vdup.32 d5, d5[1]                           /* [2] 2x lane = limb[1]  (../field25519/neon-invert.qi:transform+4) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	vmovn.i64 d19, q3                           /* [2] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+43) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 4: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	vmovn.i64 d19, q3                           /* [2] 2x limb = narrow(sum[6])  (../field25519/neon-invert.qi:invert+49) */
 	vmlal.s32 q12, d3, d5                       /* [2] 2x sum[8] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vdup.32 d5, d23[0]                          /* [1] 2x lane = old[0][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 5: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vdup.32 d20, d14[1]                         /* [1] 2x lane = old[1][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
 	vdup.32 d14, d12[1]                         /* [1] 2x lane = old[0][0].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #4                                 /* [4] =? g & 4  (../field25519/neon-invert.qi:division_steps+6) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 5: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 5: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #4                                 /* [4] =? g & 4  (../field25519/neon-invert.qi:division_steps+18) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 5: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vmull.s32 q3, d4, d2                        /* [1] 2x sum[9] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q3, d3, d17                       /* [1] 2x sum[9] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vsra.s64 q12, q14, #30                      /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+42) */
+	vsra.s64 q12, q14, #30                      /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/neon-invert.qi:invert+48) */
 	vmovn.i64 d2, q15                           /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+12) */
 	vdup.32 d17, d8[1]                          /* [1] 2x lane = old[1][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	vbic.i32 d19, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vbic.i32 d16, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	vmovn.i64 d8, q14                           /* [2] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+43) */
+	vbic.i32 d19, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	vbic.i32 d16, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	vmovn.i64 d8, q14                           /* [2] 2x limb = narrow(sum[7])  (../field25519/neon-invert.qi:invert+49) */
 	vsra.s64 q3, q15, #26                       /* [5] 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:carry+5) */
-	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	vbic.i32 d21, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vdup.32 d12, d15[0]                         /* [1] 2x lane = old[1][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vbic.i32 d8, #0xc0000000                    /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 5: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vbic.i32 d8, #0xc0000000                    /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
 	vmull.s32 q14, d4, d1                       /* [1] 2x sum[0] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d1, d9[0]                           /* [1] 2x lane = old[1][1].hi[0]  (../field25519/neon-invert.qi:transform+2) */
 	vdup.32 d30, d15[1]                         /* [1] 2x lane = old[1][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
-	vdup.32 d18, d18[0]                         /* [2] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+48) */
+	vdup.32 d18, d18[0]                         /* [2] 2x sign = limb[0]  (../field25519/neon-invert.qi:invert+54) */
 	vmlal.s32 q14, d3, d14                      /* [1] 2x sum[0] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vshrn.i64 d31, q12, #30                     /* [2] 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:invert+40) */
-	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vshrn.i64 d31, q12, #30                     /* [2] 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:invert+46) */
+	vst1.8 {d21}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmull.s32 q5, d4, d12                       /* [1] 2x sum[3] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 6: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 6: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vdup.32 d21, d13[0]                         /* [1] 2x lane = old[0][0].hi[0]  (../field25519/neon-invert.qi:transform+2) */
-	vmovn.i64 d12, q12                          /* [2] 2x limb = narrow(sum[8])  (../field25519/neon-invert.qi:invert+43) */
+	vmovn.i64 d12, q12                          /* [2] 2x limb = narrow(sum[8])  (../field25519/neon-invert.qi:invert+49) */
 	vbic.i32 d2, #0xfc000000                    /* [5] 2x fresh[0][2].lo &= 0x3ffffff  (../field25519/neon-pairs.qi:carry+14) */
 	vrshrn.i64 d24, q3, #25                     /* [5] 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:carry+7) */
 	vmull.s32 q7, d4, d21                       /* [1] 2x sum[2] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q14, d24, d0[0]                   /* [5] 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:carry+8) */
 	vmlal.s32 q5, d3, d30                       /* [1] 2x sum[3] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	vst1.8 {d16}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d16}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmull.s32 q12, d4, d27                      /* [1] 2x sum[5] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 6: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vdup.32 d16, d22[1]                         /* [1] 2x lane = old[0][1].lo[1]  (../field25519/neon-invert.qi:transform+4) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 6: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vmull.s32 q13, d4, d26                      /* [1] 2x sum[1] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmlal.s32 q13, d3, d20                      /* [1] 2x sum[1] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	tst r10, #8                                 /* [4] =? g & 8  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	tst r10, #8                                 /* [4] =? g & 8  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	lsl r2, r12, #16                            /* [3] g_row = f_row << 16  (../field25519/neon-invert.qi:division_steps+4) */
+	/* prove 19: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vdup.32 d30, d9[1]                          /* [1] 2x lane = old[1][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmlal.s32 q12, d3, d17                      /* [1] 2x sum[5] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vmovn.i64 d17, q3                           /* [5] 2x fresh[1][2].lo = narrow(sum[9])  (../field25519/neon-pairs.qi:carry+12) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r10, #16                                /* [4] =? g & 16  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	vbic.i32 d12, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+44) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 6: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 7: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 7: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 7: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 7: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r10, #16                                /* [4] =? g & 16  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 7: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	vbic.i32 d12, #0xc0000000                   /* [2] 2x limb &= 0x3fffffff  (../field25519/neon-invert.qi:invert+50) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 8: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
 	vdup.32 d21, d13[1]                         /* [1] 2x lane = old[0][0].hi[1]  (../field25519/neon-invert.qi:transform+4) */
 	vrsra.s64 q13, q14, #26                     /* [5] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmlal.s32 q7, d3, d21                       /* [1] 2x sum[2] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 8: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vrsra.s64 q7, q13, #25                      /* [5] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #32                                /* [4] =? g & 32  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #32                                /* [4] =? g & 32  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 8: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 8: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 8: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vdup.32 d22, d22[0]                         /* [1] 2x lane = old[0][1].lo[0]  (../field25519/neon-invert.qi:transform+2) */
 	vmull.s32 q3, d4, d22                       /* [1] 2x sum[4] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vdup.32 d9, d23[1]                          /* [1] 2x lane = old[0][1].hi[1]  (../field25519/neon-invert.qi:transform+4) */
 	vmlal.s32 q3, d3, d16                       /* [1] 2x sum[4] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vrsra.s64 q5, q7, #26                       /* [5] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vst1.8 {d19}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d19}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmull.s32 q10, d4, d5                       /* [1] 2x sum[6] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 9: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 9: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 9: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 9: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vmlal.s32 q10, d3, d9                       /* [1] 2x sum[6] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
 	vmovn.i64 d23, q7                           /* [5] 2x fresh[0][0].hi = narrow(sum[2])  (../field25519/neon-pairs.qi:carry+12) */
 	vmovn.i64 d22, q14                          /* [5] 2x fresh[0][0].lo = narrow(sum[0])  (../field25519/neon-pairs.qi:carry+12) */
@@ -1654,100 +1737,133 @@ qk_x25519_scalarmult_neon.invert:
 	vrsra.s64 q3, q5, #25                       /* [5] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmull.s32 q14, d4, d1                       /* [1] 2x sum[7] = matrix[0] signed* lane  (../field25519/neon-invert.qi:transform+3) */
 	vmovl.s32 q7, d2                            /* [5] 2x sum[8] = (signed) fresh[0][2].lo  (../field25519/neon-pairs.qi:carry+24) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vshl.i32 q11, q11, #6                       /* [5] 4x fresh[0][0] <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vrsra.s64 q12, q3, #26                      /* [5] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
 	vmovn.i64 d5, q5                            /* [5] 2x fresh[1][0].hi = narrow(sum[3])  (../field25519/neon-pairs.qi:carry+12) */
-	tst r10, #64                                /* [4] =? g & 64  (../field25519/neon-invert.qi:division_steps+6) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vst1.8 {d8}, [r5:64]!                       /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	tst r10, #64                                /* [4] =? g & 64  (../field25519/neon-invert.qi:division_steps+18) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 9: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vst1.8 {d8}, [r5:64]!                       /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vshr.s32 q11, q11, #6                       /* [5] 4x fresh[0][0] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vrsra.s64 q10, q12, #25                     /* [5] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vst1.8 {d12}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d12}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vmovn.i64 d4, q13                           /* [5] 2x fresh[1][0].lo = narrow(sum[1])  (../field25519/neon-pairs.qi:carry+12) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
 	vmlal.s32 q14, d3, d30                      /* [1] 2x sum[7] += matrix[1] signed* lane  (../field25519/neon-invert.qi:transform+5) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #128                               /* [4] =? g & 128  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #256                               /* [4] =? g & 256  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #512                               /* [4] =? g & 512  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 10: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 10: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 10: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #128                               /* [4] =? g & 128  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 10: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 10: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 11: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 11: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #256                               /* [4] =? g & 256  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 11: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 11: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 11: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 12: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 12: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 12: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 12: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #512                               /* [4] =? g & 512  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 12: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vshl.i32 q2, q2, #7                         /* [5] 4x fresh[1][0] <<= 7  (../field25519/neon-pairs.qi:sign_extend+1) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
 	vmovn.i64 d2, q3                            /* [5] 2x fresh[0][1].lo = narrow(sum[4])  (../field25519/neon-pairs.qi:carry+12) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #1024                              /* [4] =? g & 1024  (../field25519/neon-invert.qi:division_steps+6) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r10, #2048                              /* [4] =? g & 2048  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x1000                            /* [4] =? g & 0x1000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 13: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 13: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 13: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #1024                              /* [4] =? g & 1024  (../field25519/neon-invert.qi:division_steps+18) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 13: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 13: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 14: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 14: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 14: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 14: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r10, #2048                              /* [4] =? g & 2048  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 14: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 15: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 15: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 15: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x1000                            /* [4] =? g & 0x1000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 15: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 15: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 16: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 16: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vrsra.s64 q14, q10, #26                     /* [5] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/neon-pairs.qi:carry+10) */
-	vst1.8 {d31}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+51) */
+	vst1.8 {d31}, [r5:64]!                      /* [2] mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:invert+57) */
 	vshr.s32 q2, q2, #7                         /* [5] 4x fresh[1][0] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vmovn.i64 d3, q10                           /* [5] 2x fresh[0][1].hi = narrow(sum[6])  (../field25519/neon-pairs.qi:carry+12) */
 	vtrn.32 q11, q2                             /* [5] 4x transpose fresh[0][0] fresh[1][0]  (../field25519/neon-pairs.qi:transpose_part+2) */
@@ -1762,230 +1878,318 @@ qk_x25519_scalarmult_neon.invert:
 	vmovn.i64 d1, q7                            /* [5] 2x fresh[0][2].lo = narrow(sum[8])  (../field25519/neon-pairs.qi:carry+26) */
 	vrshrn.i64 d16, q7, #26                     /* [5] 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:carry+27) */
 	vshr.s32 q3, q3, #7                         /* [5] 4x fresh[1][1] signed>>= 7  (../field25519/neon-pairs.qi:sign_extend+2) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
 	vshl.i32 d1, d1, #6                         /* [5] 2x fresh[0][2].lo <<= 6  (../field25519/neon-pairs.qi:sign_extend+1) */
 	vshr.s32 q1, q1, #6                         /* [5] 4x fresh[0][1] signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vshr.s32 d1, d1, #6                         /* [5] 2x fresh[0][2].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vadd.i32 d17, d17, d16                      /* [5] 2x fresh[1][2].lo += over  (../field25519/neon-pairs.qi:carry+29) */
 	vtrn.32 q1, q3                              /* [5] 4x transpose fresh[0][1] fresh[1][1]  (../field25519/neon-pairs.qi:transpose_part+2) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
 	vst1.8 {d2, d3}, [r4:128]!                  /* [1] mem128[to] aligned= fresh[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vtrn.32 d1, d17                             /* [5] 2x transpose fresh[0][2].lo fresh[1][2].lo  (../field25519/neon-pairs.qi:transpose_part+4) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 16: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
 	vst1.8 {d6, d7}, [r6:128]!                  /* [1] mem128[to] aligned= fresh[1][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	tst r10, #0x2000                            /* [4] =? g & 0x2000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 16: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	tst r10, #0x2000                            /* [4] =? g & 0x2000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
 	vst1.8 {d1}, [r4:64]                        /* [1] mem64[to] aligned= fresh[0][2].lo  (../field25519/neon-elements.qi:store_through+3) */
 	vst1.8 {d17}, [r6:64]                       /* [1] mem64[to] aligned= fresh[1][2].lo  (../field25519/neon-elements.qi:store_through+3) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x4000                            /* [4] =? g & 0x4000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #0x8000                            /* [3] =? g & 0x8000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	vmov d1, r7, r3                             /* [4] rows[0] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+19) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 16: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 17: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 17: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 17: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 17: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x4000                            /* [4] =? g & 0x4000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [4] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 17: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r3, r3, r7                            /* [4] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [4] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [4] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 18: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r3, r3, r7, lsl #1                    /* [4] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 18: cut g_row = r3[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r7, r7, r3                            /* [4] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [4] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [4] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 18: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [4] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #0x8000                            /* [3] =? g & 0x8000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r9, r9, r9                              /* [4] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 18: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r7, r7, r7                              /* [4] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 18: cut f_row = r7[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 20: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	vmov d1, r7, r3                             /* [4] rows[0] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+38) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 20: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 20: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
 	vshl.i32 d2, d1, #16                        /* [6] 2x left[0] = rows[0] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	tst r10, #0x10000                           /* [3] =? g & 0x10000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	tst r10, #0x20000                           /* [3] =? g & 0x20000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #0x40000                           /* [3] =? g & 0x40000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x80000                           /* [3] =? g & 0x80000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 20: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	tst r10, #0x10000                           /* [3] =? g & 0x10000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 20: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 21: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 21: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 21: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 21: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	tst r10, #0x20000                           /* [3] =? g & 0x20000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 21: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 22: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 22: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 22: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 22: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #0x40000                           /* [3] =? g & 0x40000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 22: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 23: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 23: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 23: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 23: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x80000                           /* [3] =? g & 0x80000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 23: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 24: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 24: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 24: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
 	vrshr.s32 d1, d1, #16                       /* [6] 2x right[0] = rows[0] signed>> 16 rounded  (../field25519/neon-invert.qi:join_matrices+4) */
 	vshr.s32 d2, d2, #16                        /* [6] 2x left[0] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #0x100000                          /* [3] =? g & 0x100000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r10, #0x200000                          /* [3] =? g & 0x200000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r10, #0x400000                          /* [3] =? g & 0x400000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	tst r10, #0x800000                          /* [3] =? g & 0x800000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #0x1000000                         /* [3] =? g & 0x1000000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x2000000                         /* [3] =? g & 0x2000000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x4000000                         /* [3] =? g & 0x4000000  (../field25519/neon-invert.qi:division_steps+6) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x8000000                         /* [3] =? g & 0x8000000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	tst r10, #0x10000000                        /* [3] =? g & 0x10000000  (../field25519/neon-invert.qi:division_steps+6) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	tst r10, #0x20000000                        /* [3] =? g & 0x20000000  (../field25519/neon-invert.qi:division_steps+6) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+7) */
-	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+8) */
-	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+9) */
-	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+11) */
-	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+10) */
-	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+12) */
-	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+14) */
-	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+17) */
-	vmov d3, r12, r2                            /* [3] rows[1] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+19) */
-	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+15) */
-	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+13) */
-	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+16) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 24: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #0x100000                          /* [3] =? g & 0x100000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 24: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 25: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 25: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 25: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 25: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r10, #0x200000                          /* [3] =? g & 0x200000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 25: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 26: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 26: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 26: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 26: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r10, #0x400000                          /* [3] =? g & 0x400000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 26: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 27: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 27: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 27: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	tst r10, #0x800000                          /* [3] =? g & 0x800000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 27: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 27: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 28: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 28: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 28: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 28: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #0x1000000                         /* [3] =? g & 0x1000000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 28: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 29: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 29: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 29: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 29: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x2000000                         /* [3] =? g & 0x2000000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 29: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 30: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 30: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x4000000                         /* [3] =? g & 0x4000000  (../field25519/neon-invert.qi:division_steps+18) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 30: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 30: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 30: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 31: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 31: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 31: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x8000000                         /* [3] =? g & 0x8000000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 31: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 31: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 32: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 32: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 32: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 32: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	tst r10, #0x10000000                        /* [3] =? g & 0x10000000  (../field25519/neon-invert.qi:division_steps+18) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 32: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 33: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 33: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	tst r10, #0x20000000                        /* [3] =? g & 0x20000000  (../field25519/neon-invert.qi:division_steps+18) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 33: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 33: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 33: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r10, r10, r9                          /* [3] g += f if !=  (../field25519/neon-invert.qi:division_steps+19) */
+	addne r2, r2, r12                           /* [3] g_row += f_row if !=  (../field25519/neon-invert.qi:division_steps+20) */
+	tstne r0, #0x80000000                       /* [3] =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:division_steps+21) */
+	subne r2, r2, r12, lsl #1                   /* [3] g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:division_steps+23) */
+	/* prove 34: cut g_row = r2[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+7) */
+	subne r10, r10, r9, lsl #1                  /* [3] g -= (f << 1) if !=  (../field25519/neon-invert.qi:division_steps+22) */
+	/* prove 34: cut g = r10[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+4) */
+	mvnne r0, r0                                /* [3] zeta = ~zeta if !=  (../field25519/neon-invert.qi:division_steps+24) */
+	addne r12, r12, r2                          /* [3] f_row += g_row if !=  (../field25519/neon-invert.qi:division_steps+26) */
+	add r12, r12, r12                           /* [3] f_row += f_row  (../field25519/neon-invert.qi:division_steps+29) */
+	/* prove 34: cut f_row = r12[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+6) */
+	vmov d3, r12, r2                            /* [3] rows[1] = f_row, g_row  (../field25519/neon-invert.qi:division_steps+38) */
+	sub r0, r0, #1                              /* [3] zeta -= 1  (../field25519/neon-invert.qi:division_steps+27) */
+	/* prove 34: cut zeta = r0[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+2) */
+	addne r9, r9, r10                           /* [3] f += g if !=  (../field25519/neon-invert.qi:division_steps+25) */
+	add r9, r9, r9                              /* [3] f += f  (../field25519/neon-invert.qi:division_steps+28) */
+	/* prove 34: cut f = r9[0:32]<<0 in -0x80000000..0x7fffffff  (../field25519/neon-invert.qi:cut_words+3) */
 	vshl.i32 d19, d3, #16                       /* [6] 2x left[1] = rows[1] << 16  (../field25519/neon-invert.qi:join_matrices+5) */
 	vrshr.s32 d5, d3, #16                       /* [6] 2x right[1] = rows[1] signed>> 16 rounded  (../field25519/neon-invert.qi:join_matrices+4) */
 	vshr.s32 d19, d19, #16                      /* [6] 2x left[1] signed>>= 16  (../field25519/neon-invert.qi:join_matrices+6) */
@@ -1993,10 +2197,162 @@ qk_x25519_scalarmult_neon.invert:
 	vmul.i32 d3, d19, d1[0]                     /* [6] 2x matrix[1] = left[1] * right[0][0]  (../field25519/neon-invert.qi:join_matrices+9) */
 	vmla.i32 d4, d5, d2[1]                      /* [6] 2x matrix[0] += right[1] * left[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
 	vmla.i32 d3, d5, d1[1]                      /* [6] 2x matrix[1] += right[1] * right[0][1]  (../field25519/neon-invert.qi:join_matrices+10) */
+	/* prove 3: end */
+	/* prove 4: let is_odd = old.g // 1 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 4: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 4: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 4: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 4: end */
+	/* prove 5: let is_odd = old.g // 2 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 5: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 5: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 5: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 5: end */
+	/* prove 6: let is_odd = old.g // 4 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 6: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 6: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 6: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 6: end */
+	/* prove 7: let is_odd = old.g // 8 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 7: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 7: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 7: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 7: end */
+	/* prove 8: let is_odd = old.g // 16 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 8: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 8: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 8: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 8: end */
+	/* prove 9: let is_odd = old.g // 32 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 9: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 9: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 9: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 9: end */
+	/* prove 10: let is_odd = old.g // 64 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 10: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 10: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 10: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 10: end */
+	/* prove 11: let is_odd = old.g // 128 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 11: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 11: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 11: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 11: end */
+	/* prove 12: let is_odd = old.g // 256 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 12: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 12: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 12: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 12: end */
+	/* prove 13: let is_odd = old.g // 512 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 13: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 13: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 13: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 13: end */
+	/* prove 14: let is_odd = old.g // 1024 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 14: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 14: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 14: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 14: end */
+	/* prove 15: let is_odd = old.g // 2048 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 15: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 15: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 15: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 15: end */
+	/* prove 16: let is_odd = old.g // 0x1000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 16: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 16: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 16: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 16: end */
+	/* prove 17: let is_odd = old.g // 0x2000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 17: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 17: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 17: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 17: end */
+	/* prove 18: let is_odd = old.g // 0x4000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 18: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 18: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 18: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 18: end */
+	/* prove 19: end */
+	/* prove 20: let is_odd = old.g // 0x8000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 20: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 20: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 20: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 20: end */
+	/* prove 21: let is_odd = old.g // 0x10000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 21: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 21: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 21: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 21: end */
+	/* prove 22: let is_odd = old.g // 0x20000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 22: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 22: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 22: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 22: end */
+	/* prove 23: let is_odd = old.g // 0x40000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 23: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 23: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 23: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 23: end */
+	/* prove 24: let is_odd = old.g // 0x80000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 24: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 24: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 24: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 24: end */
+	/* prove 25: let is_odd = old.g // 0x100000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 25: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 25: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 25: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 25: end */
+	/* prove 26: let is_odd = old.g // 0x200000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 26: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 26: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 26: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 26: end */
+	/* prove 27: let is_odd = old.g // 0x400000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 27: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 27: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 27: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 27: end */
+	/* prove 28: let is_odd = old.g // 0x800000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 28: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 28: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 28: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 28: end */
+	/* prove 29: let is_odd = old.g // 0x1000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 29: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 29: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 29: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 29: end */
+	/* prove 30: let is_odd = old.g // 0x2000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 30: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 30: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 30: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 30: end */
+	/* prove 31: let is_odd = old.g // 0x4000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 31: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 31: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 31: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 31: end */
+	/* prove 32: let is_odd = old.g // 0x8000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 32: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 32: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 32: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 32: end */
+	/* prove 33: let is_odd = old.g // 0x10000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 33: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 33: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 33: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 33: end */
+	/* prove 34: let is_odd = old.g // 0x20000000 % 2  (../field25519/neon-invert.qi:division_steps+32) */
+	/* prove 34: claim (zeta, f, g) == division_step(old.zeta, is_odd, old.f, old.g) mod 2**32  (../field25519/neon-invert.qi:division_steps+33) */
+	/* prove 34: claim (zeta, f_row, g_row) == division_step(old.zeta, is_odd, old.f_row, old.g_row) mod 2**32  (../field25519/neon-invert.qi:division_steps+34) */
+	/* prove 34: let steps = steps + 1  (../field25519/neon-invert.qi:division_steps+35) */
+	/* prove 34: end */
 
 /* A batch */
-	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:invert+70) */
-	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:invert+71) */
+	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:invert+76) */
+	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:invert+77) */
 
 /* Give d the sign of f */
 	vshl.i32 d18, d18, #30                      /* 2x sign <<= 30  (../field25519/neon-pairs.qi:sign_extend+1) */
@@ -2005,11 +2361,11 @@ qk_x25519_scalarmult_neon.invert:
 	vld1.8 {d8, d9}, [r0:128]!                  /* old[0][0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+1) */
 	vld1.8 {d22, d23}, [r0:128]!                /* old[0][1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:load_through+2) */
 	vld1.8 {d30}, [r0:64]                       /* old[0][2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:load_through+3) */
-	vmul.i32 d8, d8, d18                        /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d9, d9, d18                        /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d22, d22, d18                      /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d23, d23, d18                      /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+76) */
-	vmul.i32 d30, d30, d18                      /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+76) */
+	vmul.i32 d8, d8, d18                        /* 2x old[0][0].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d9, d9, d18                        /* 2x old[0][0].hi *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d22, d22, d18                      /* 2x old[0][1].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d23, d23, d18                      /* 2x old[0][1].hi *= sign  (../field25519/neon-invert.qi:invert+82) */
+	vmul.i32 d30, d30, d18                      /* 2x old[0][2].lo *= sign  (../field25519/neon-invert.qi:invert+82) */
 	add r0, sp, #528                            /* to = &inverse  (../field25519/neon-elements.qi:store+2) */
 	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[to] aligned= old[0][0]; to += 16  (../field25519/neon-elements.qi:store_through+1) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= old[0][1]; to += 16  (../field25519/neon-elements.qi:store_through+2) */
@@ -2054,12 +2410,16 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 /*   [2] Multiply */
 /*   [3] Multiply / Carry */
 	vld1.8 {d6, d7}, [r2:128]!                  /* [1] g[0] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read right = d6[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d6[32:64]<<26 in -0x3f007e00..0x3f007e00, d7[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d7[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmov.i64 d1, #255                           /* [2] 1x doubling = 0xff  (../field25519/neon-single.qi:set_doubling+1) */
 	vld1.8 {d16, d17}, [r2:128]!                /* [1] g[1] aligned= mem128[g_at]; g_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read right = d16[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d16[32:64]<<128 in -0x3f007e00..0x3f007e00, d17[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d17[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vmul.i32 d18, d17, d0[0]                    /* [2] 2x wrapped[3] = g[1].hi * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* [1] f[0] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+1) */
+	/* prove 1: read left = d2[0:32]<<0 in -0x7e00fc00..0x7e00fc00, d2[32:64]<<26 in -0x3f007e00..0x3f007e00, d3[0:32]<<51 in -0x7e00fc00..0x7e00fc00, d3[32:64]<<77 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vshr.u64 d19, d1, #7                        /* [2] 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:set_doubling+2) */
 	vld1.8 {d1}, [r2:64]                        /* [1] g[2].lo aligned= mem64[g_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read right = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+7) */
 	vext.32 d20, d7, d16, #1                    /* [2] odd[2] = g[0].hi[1] g[1].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmul.i32 d21, d1, d0[0]                     /* [2] 2x wrapped[4] = g[2].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+7) */
 	vext.32 d22, d6, d7, #1                     /* [2] odd[1] = g[0].lo[1] g[0].hi[0]  (../field25519/neon-single.qi:odd_vector+1) */
@@ -2071,6 +2431,7 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	vmlal.s32 q12, d23, d2[1]                   /* [2] 2x sum[4] += odd[4] signed* f[0].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d17, d3[0]                   /* [2] 2x sum[4] += g[1].hi signed* f[0].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* [1] f[1] aligned= mem128[f_at]; f_at += 16  (../field25519/neon-elements.qi:load_through+2) */
+	/* prove 1: read left = d4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, d4[32:64]<<128 in -0x3f007e00..0x3f007e00, d5[0:32]<<153 in -0x7e00fc00..0x7e00fc00, d5[32:64]<<179 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmul.i32 d23, d16, d0[0]                    /* [2] 2x wrapped[2] = g[1].lo * wrap[0]  (../field25519/neon-single.qi:multiply_single+12) */
 	vext.32 d1, d21, d6, #1                     /* [2] odd[0] = wrapped[4][1] g[0].lo[0]  (../field25519/neon-single.qi:odd_vector+1) */
 	vmlal.s32 q12, d26, d3[1]                   /* [2] 2x sum[4] += odd[3] signed* f[0].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -2082,6 +2443,7 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	vmlal.s32 q12, d20, d4[1]                   /* [2] 2x sum[4] += odd[2] signed* f[1].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d7, d5[0]                    /* [2] 2x sum[4] += g[0].hi signed* f[1].hi[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vld1.8 {d1}, [r1:64]                        /* [1] f[2].lo aligned= mem64[f_at]  (../field25519/neon-elements.qi:load_through+3) */
+	/* prove 1: read left = d1[0:32]<<204 in -0x7e00fc00..0x7e00fc00, d1[32:64]<<230 in -0x3f007e00..0x3f007e00  (../field25519/neon-single.qi:multiply_in_memory+6) */
 	vmlal.s32 q12, d22, d5[1]                   /* [2] 2x sum[4] += odd[1] signed* f[1].hi[1]  (../field25519/neon-single.qi:row_terms+6) */
 	vmlal.s32 q12, d6, d1[0]                    /* [2] 2x sum[4] += g[0].lo signed* f[2].lo[0]  (../field25519/neon-single.qi:row_terms+4) */
 	vmlal.s32 q12, d27, d1[1]                   /* [2] 2x sum[4] += odd[0] signed* f[2].lo[1]  (../field25519/neon-single.qi:row_terms+6) */
@@ -2158,6 +2520,7 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	vshr.s64 d1, d1, #39                        /* [3] 1x ninth signed>>= 39  (../field25519/neon-single.qi:carry_single+31) */
 	vshr.s32 d20, d20, #6                       /* [3] 2x h[0].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vtrn.32 d20, d21                            /* [3] 2x transpose h[0].lo h[0].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d20[0:32]<<0 in -0x2000400..0x2000400, d20[32:64]<<26 in -0x1000200..0x1000200, d21[0:32]<<51 in -0x2000400..0x2000400, d21[32:64]<<77 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vshr.u64 d0, d0, #38                        /* [3] 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:carry_single+28) */
 	vrsra.s64 d0, d9, #25                       /* [3] 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:carry_single+29) */
 	vmovn.i64 d7, q4                            /* [3] 2x h[1].hi = narrow(sum[3])  (../field25519/neon-single.qi:carry_single+16) */
@@ -2171,9 +2534,14 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	vshr.s32 d6, d6, #6                         /* [3] 2x h[1].lo signed>>= 6  (../field25519/neon-pairs.qi:sign_extend+2) */
 	vshr.s32 d0, d2, #6                         /* [3] 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:carry_single+34) */
 	vtrn.32 d6, d7                              /* [3] 2x transpose h[1].lo h[1].hi  (../field25519/neon-single.qi:carry_single+23) */
+	/* prove 2: cut product = d6[0:32]<<102 in -0x2000400..0x2000400, d6[32:64]<<128 in -0x1000200..0x1000200, d7[0:32]<<153 in -0x2000400..0x2000400, d7[32:64]<<179 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vtrn.32 d0, d1                              /* [3] 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:carry_single+35) */
+	/* prove 2: cut product = d0[0:32]<<204 in -0x2000400..0x2000400, d0[32:64]<<230 in -0x1000200..0x1000200  (../field25519/neon-single.qi:multiply_in_memory+11) */
 	vst1.8 {d6, d7}, [r0:128]!                  /* [1] mem128[product_at] aligned= h[1]; product_at += 16  (../field25519/neon-elements.qi:store_through+2) */
 	vst1.8 {d0}, [r0:64]                        /* [1] mem64[product_at] aligned= h[2].lo  (../field25519/neon-elements.qi:store_through+3) */
+	/* prove 1: end */
+	/* prove 2: claim product == left * right mod P25519  (../field25519/neon-single.qi:multiply_in_memory+12) */
+	/* prove 2: end */
 	bx lr                                       /* return  (../field25519/neon-single.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.fnend

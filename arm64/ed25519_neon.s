@@ -322,6 +322,7 @@ qk_ed25519_neon.multiply_base:
 /*   [2] Look up a comb */
 /*   [3] Unpack the entry */
 .Lnext_comb:
+	/* prove 1: read position = x0[0:8]<<0 in 0x0..0xfe  (arm64-comb.qi:look_up+5) */
 	str x0, [sp, #16]                           /* [1] kept_position = position  (arm64-comb.qi:multiply_base+21) */
 	lsr x2, x0, #3                              /* [2] part = position unsigned>> 3  (arm64-points.qi:scalar_bits+3) */
 	add x3, sp, #48                             /* [2] at = &scalar_bytes  (arm64-points.qi:scalar_bits+2) */
@@ -329,325 +330,330 @@ qk_ed25519_neon.multiply_base:
 	ldr x2, [x3, x2]                            /* [2] word = mem64[at + part]  (arm64-points.qi:scalar_bits+4) */
 	and x0, x0, #7                              /* [2] part = position & 7  (arm64-points.qi:scalar_bits+5) */
 	ldp x3, x6, [x1, #16]                       /* [2] entry[0][2] entry[0][3] = mem128[comb + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	add x7, x1, #96                             /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
+	add x7, x1, #96                             /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
 	mov x8, #18                                 /* [3] excess = 18  (arm64-points.qi:unpack_entry+10) */
-	ldp x9, x10, [x7, #64]                      /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	ldp x11, x12, [x7, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
+	ldp x9, x10, [x7, #64]                      /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	ldp x11, x12, [x7, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
 	lsr x2, x2, x0                              /* [2] word unsigned>>= part  (arm64-points.qi:scalar_bits+6) */
+	/* prove 1: cases tooth0 = x2[0:1]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
+	/* prove 1: cases tooth1 = x2[3:4]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
+	/* prove 1: cases tooth2 = x2[6:7]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
+	/* prove 1: cases tooth3 = x2[9:10]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
+	/* prove 1: cases tooth4 = x2[12:13]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
 	ldp x0, x13, [x1, #32]                      /* [2] entry[1][0] entry[1][1] = mem128[comb + 32]  (../field25519/arm64-bytes.qi:read_words+1) */
-	ubfx x14, x2, #12, #1                       /* [2] negate = bits 12 to 12 of word  (arm64-comb.qi:look_up+4) */
+	ubfx x14, x2, #12, #1                       /* [2] negate = bits 12 to 12 of word  (arm64-comb.qi:look_up+11) */
 	ldp x15, x16, [x1, #80]                     /* [2] entry[2][2] entry[2][3] = mem128[comb + 80]  (../field25519/arm64-bytes.qi:read_words+2) */
-	sub x14, x14, #1                            /* [2] negate -= 1  (arm64-comb.qi:look_up+5) */
-	eor x2, x2, x14                             /* [2] word ^= negate  (arm64-comb.qi:look_up+6) */
-	ldp x17, x19, [x7, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	add x20, x7, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	ldp x21, x22, [x7, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	add x23, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	lsr x24, x2, #3                             /* [2] tooth_bit = word unsigned>> 3  (arm64-comb.qi:look_up+9) */
-	and x25, x2, #1                             /* [2] index = word & 1  (arm64-comb.qi:look_up+7) */
+	sub x14, x14, #1                            /* [2] negate -= 1  (arm64-comb.qi:look_up+12) */
+	eor x2, x2, x14                             /* [2] word ^= negate  (arm64-comb.qi:look_up+13) */
+	ldp x17, x19, [x7, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	add x20, x7, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	ldp x21, x22, [x7, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	add x23, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	lsr x24, x2, #3                             /* [2] tooth_bit = word unsigned>> 3  (arm64-comb.qi:look_up+16) */
+	and x25, x2, #1                             /* [2] index = word & 1  (arm64-comb.qi:look_up+14) */
 	ldp x26, x27, [x1, #48]                     /* [2] entry[1][2] entry[1][3] = mem128[comb + 48]  (../field25519/arm64-bytes.qi:read_words+2) */
-	lsr x28, x2, #6                             /* [2] tooth_bit = word unsigned>> 6  (arm64-comb.qi:look_up+9) */
-	bfi x25, x24, #1, #1                        /* [2] bits 1 to 1 of index = tooth_bit  (arm64-comb.qi:look_up+10) */
-	lsr x2, x2, #9                              /* [2] tooth_bit = word unsigned>> 9  (arm64-comb.qi:look_up+9) */
+	lsr x28, x2, #6                             /* [2] tooth_bit = word unsigned>> 6  (arm64-comb.qi:look_up+16) */
+	bfi x25, x24, #1, #1                        /* [2] bits 1 to 1 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
+	lsr x2, x2, #9                              /* [2] tooth_bit = word unsigned>> 9  (arm64-comb.qi:look_up+16) */
 	ldp x1, x24, [x1, #64]                      /* [2] entry[2][0] entry[2][1] = mem128[comb + 64]  (../field25519/arm64-bytes.qi:read_words+1) */
-	bfi x25, x28, #2, #1                        /* [2] bits 2 to 2 of index = tooth_bit  (arm64-comb.qi:look_up+10) */
-	add x28, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	bfi x25, x2, #3, #1                         /* [2] bits 3 to 3 of index = tooth_bit  (arm64-comb.qi:look_up+10) */
-	ldp x2, x30, [x7, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	cmp x25, #1                                 /* [2] =? index - 1  (arm64-comb.qi:look_up+15) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x12, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x11, [x7, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
+	bfi x25, x28, #2, #1                        /* [2] bits 2 to 2 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
+	add x28, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	bfi x25, x2, #3, #1                         /* [2] bits 3 to 3 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
+	ldp x2, x30, [x7, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	cmp x25, #1                                 /* [2] =? index - 1  (arm64-comb.qi:look_up+22) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x12, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x11, [x7, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
 	and x8, x8, x14                             /* [3] excess &= negate  (arm64-points.qi:unpack_entry+11) */
-	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x19, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x12, x17, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x21, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x11, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x11, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x7, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
+	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x19, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x12, x17, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x21, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x11, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x11, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x7, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
 	add x19, sp, #1200                          /* [3] excess = &affine_addend  (arm64-points.qi:unpack_entry+19) */
-	add x21, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x22, x30, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #2                                 /* [2] =? index - 2  (arm64-comb.qi:look_up+15) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x11, [x20, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x7, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	add x2, x21, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	ldp x7, x30, [x23, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x17, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x11, [x23, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x17, [x23, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x3, x12, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x22, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x12, x20, [x23, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	cmp x25, #3                                 /* [2] =? index - 3  (arm64-comb.qi:look_up+15) */
-	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x9, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x10, [x23, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	ldp x22, x23, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x12, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x11, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	add x12, x2, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x22, [x28, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x13, x20, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x10, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x17, [x28, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	add x20, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	cmp x25, #4                                 /* [2] =? index - 4  (arm64-comb.qi:look_up+15) */
-	ldp x23, x30, [x28, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x22, [x28, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x28, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	add x9, x20, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	ldp x17, x30, [x21, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x11, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x23, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x11, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x22, x23, [x21, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #5                                 /* [2] =? index - 5  (arm64-comb.qi:look_up+15) */
-	ldp x7, x28, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x22, x23, [x21, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x17, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x17, [x21, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	add x21, x9, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x23, x28, [x2, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x10, [x2, #0]                       /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x17, x22, [x2, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x26, x11, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #6                                 /* [2] =? index - 6  (arm64-comb.qi:look_up+15) */
-	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x11, [x2, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x3, x23, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x23, [x2, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	add x28, x21, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	ldp x2, x30, [x2, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x22, [x12, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x27, x23, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x23, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x17, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x11, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	cmp x25, #7                                 /* [2] =? index - 7  (arm64-comb.qi:look_up+15) */
-	ldp x17, x30, [x12, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x7, [x12, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x12, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	ldp x22, x23, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x16, x7, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x17, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x10, [x20, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x11, [x20, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x24, x12, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	add x12, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	cmp x25, #8                                 /* [2] =? index - 8  (arm64-comb.qi:look_up+15) */
-	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x17, [x20, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x30, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x22, [x9, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	add x23, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x7, [x9, #16]                       /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x17, [x9, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	ldp x20, x30, [x9, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	cmp x25, #9                                 /* [2] =? index - 9  (arm64-comb.qi:look_up+15) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x17, [x9, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x26, x20, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x22, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x20, [x9, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x10, [x21, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	ldp x11, x22, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x6, x7, x6, eq                         /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x17, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #10                                /* [2] =? index - 10  (arm64-comb.qi:look_up+15) */
-	ldp x9, x20, [x21, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x22, [x21, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x9, [x21, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	ldp x21, x30, [x28, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x10, [x28, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x22, [x28, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x5, x20, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x17, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #11                                /* [2] =? index - 11  (arm64-comb.qi:look_up+15) */
-	csel x3, x21, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x17, x20, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x1, x7, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x30, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x21, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x17, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x22, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x10, [x28, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	ldp x17, x22, [x12, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	ldp x28, x30, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x9, [x12, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x13, x10, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #12                                /* [2] =? index - 12  (arm64-comb.qi:look_up+15) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x11, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x13, x21, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x12, x20, [x12, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x17, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x21, [x23, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	add x22, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x28, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x9, [x23, #32]                      /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x28, [x23, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #13                                /* [2] =? index - 13  (arm64-comb.qi:look_up+15) */
-	ldp x12, x20, [x23, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	ldp x23, x30, [x23, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x10, x28, [x22, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x12, [x22, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x13, x9, x13, eq                       /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x23, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	ldp x9, x17, [x22, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x21, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	add x20, x22, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+14) */
-	ldp x21, x23, [x22, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x30, [x22, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #14                                /* [2] =? index - 14  (arm64-comb.qi:look_up+15) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x17, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+18) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x2, x22, [x22, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x12, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x12, x23, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+18) */
-	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x21, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x9, [x20, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+18) */
-	csel x16, x22, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	cmp x25, #15                                /* [2] =? index - 15  (arm64-comb.qi:look_up+15) */
-	ldp x2, x10, [x20, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+18) */
-	add x21, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+23) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x16, x9, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+20) */
-	ldp x7, x9, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+18) */
-	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+20) */
-	ldp x11, x20, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+18) */
-	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x4, x12, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+20) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+20) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+20) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+20) */
-	csel x24, x20, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+20) */
+	add x21, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x22, x30, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #2                                 /* [2] =? index - 2  (arm64-comb.qi:look_up+22) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x11, [x20, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x7, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	add x2, x21, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	ldp x7, x30, [x23, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x17, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x11, [x23, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x17, [x23, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x3, x12, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x22, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x12, x20, [x23, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	cmp x25, #3                                 /* [2] =? index - 3  (arm64-comb.qi:look_up+22) */
+	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x9, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x10, [x23, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	ldp x22, x23, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x12, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x11, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	add x12, x2, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x22, [x28, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x13, x20, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x10, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x17, [x28, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	add x20, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	cmp x25, #4                                 /* [2] =? index - 4  (arm64-comb.qi:look_up+22) */
+	ldp x23, x30, [x28, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x22, [x28, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x28, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	add x9, x20, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	ldp x17, x30, [x21, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x11, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x23, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x11, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x22, x23, [x21, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #5                                 /* [2] =? index - 5  (arm64-comb.qi:look_up+22) */
+	ldp x7, x28, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x22, x23, [x21, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x17, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x17, [x21, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	add x21, x9, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x23, x28, [x2, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x10, [x2, #0]                       /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x17, x22, [x2, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x26, x11, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #6                                 /* [2] =? index - 6  (arm64-comb.qi:look_up+22) */
+	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x11, [x2, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x3, x23, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x23, [x2, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	add x28, x21, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	ldp x2, x30, [x2, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x22, [x12, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x27, x23, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x23, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x17, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x11, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	cmp x25, #7                                 /* [2] =? index - 7  (arm64-comb.qi:look_up+22) */
+	ldp x17, x30, [x12, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x7, [x12, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x12, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	ldp x22, x23, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x16, x7, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x17, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x10, [x20, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x11, [x20, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x24, x12, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	add x12, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	cmp x25, #8                                 /* [2] =? index - 8  (arm64-comb.qi:look_up+22) */
+	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x17, [x20, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x30, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x22, [x9, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	add x23, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x7, [x9, #16]                       /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x17, [x9, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	ldp x20, x30, [x9, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	cmp x25, #9                                 /* [2] =? index - 9  (arm64-comb.qi:look_up+22) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x17, [x9, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x26, x20, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x22, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x20, [x9, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x10, [x21, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	ldp x11, x22, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x6, x7, x6, eq                         /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x17, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #10                                /* [2] =? index - 10  (arm64-comb.qi:look_up+22) */
+	ldp x9, x20, [x21, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x22, [x21, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x9, [x21, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	ldp x21, x30, [x28, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x10, [x28, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x22, [x28, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x5, x20, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x17, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #11                                /* [2] =? index - 11  (arm64-comb.qi:look_up+22) */
+	csel x3, x21, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x17, x20, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x1, x7, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x30, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x21, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x17, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x22, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x10, [x28, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	ldp x17, x22, [x12, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	ldp x28, x30, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x9, [x12, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x13, x10, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #12                                /* [2] =? index - 12  (arm64-comb.qi:look_up+22) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x11, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x13, x21, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x12, x20, [x12, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x17, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x21, [x23, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	add x22, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x28, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x9, [x23, #32]                      /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x28, [x23, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #13                                /* [2] =? index - 13  (arm64-comb.qi:look_up+22) */
+	ldp x12, x20, [x23, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	ldp x23, x30, [x23, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x10, x28, [x22, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x12, [x22, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x13, x9, x13, eq                       /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x23, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	ldp x9, x17, [x22, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x21, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	add x20, x22, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	ldp x21, x23, [x22, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x30, [x22, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #14                                /* [2] =? index - 14  (arm64-comb.qi:look_up+22) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x17, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x2, x22, [x22, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x12, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x12, x23, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x21, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x9, [x20, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
+	csel x16, x22, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	cmp x25, #15                                /* [2] =? index - 15  (arm64-comb.qi:look_up+22) */
+	ldp x2, x10, [x20, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
+	add x21, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+30) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x16, x9, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	ldp x7, x9, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
+	ldp x11, x20, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
+	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x4, x12, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
+	csel x24, x20, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
 	cmp x14, #0                                 /* [3] =? negate - 0  (arm64-points.qi:unpack_entry+4) */
 	csel x2, x26, x3, eq                        /* [3] first[2] = entry[1][2] or entry[0][2] if =  (arm64-points.qi:unpack_entry+6) */
 	eor x15, x15, x14                           /* [3] entry[2][2] ^= negate  (arm64-points.qi:unpack_entry+8) */
@@ -733,22 +739,33 @@ qk_ed25519_neon.multiply_base:
 	str w0, [sp, #1320]                         /* [3] mem32[&affine_addend + 120] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	and x12, x12, #0x3ffffff                    /* [3] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
 	str w12, [sp, #1296]                        /* [3] mem32[&affine_addend + 96] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
+	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (arm64-comb.qi:look_up+9) */
+	/* prove 1: end */
+	/* prove 2: cut minus = sp+1200[0:32]<<0 in -0x4000800..0x4000800, sp+1208[0:32]<<26 in -0x2000400..0x2000400, sp+1216[0:32]<<51 in -0x4000800..0x4000800, sp+1224[0:32]<<77 in -0x2000400..0x2000400, sp+1232[0:32]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_affine_addend+1) */
+	/* prove 2: cut minus = sp+1240[0:32]<<128 in -0x2000400..0x2000400, sp+1248[0:32]<<153 in -0x4000800..0x4000800, sp+1256[0:32]<<179 in -0x2000400..0x2000400, sp+1264[0:32]<<204 in -0x4000800..0x4000800, sp+1272[0:32]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+1) */
+	/* prove 2: cut plus = sp+1200[32:64]<<0 in -0x4000800..0x4000800, sp+1208[32:64]<<26 in -0x2000400..0x2000400, sp+1216[32:64]<<51 in -0x4000800..0x4000800, sp+1224[32:64]<<77 in -0x2000400..0x2000400, sp+1232[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_affine_addend+2) */
+	/* prove 2: cut plus = sp+1240[32:64]<<128 in -0x2000400..0x2000400, sp+1248[32:64]<<153 in -0x4000800..0x4000800, sp+1256[32:64]<<179 in -0x2000400..0x2000400, sp+1264[32:64]<<204 in -0x4000800..0x4000800, sp+1272[32:64]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+2) */
+	/* prove 2: cut t = sp+1280[0:32]<<0 in -0x4000800..0x4000800, sp+1288[0:32]<<26 in -0x2000400..0x2000400, sp+1296[0:32]<<51 in -0x4000800..0x4000800, sp+1304[0:32]<<77 in -0x2000400..0x2000400, sp+1312[0:32]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_affine_addend+3) */
+	/* prove 2: cut t = sp+1320[0:32]<<128 in -0x2000400..0x2000400, sp+1328[0:32]<<153 in -0x4000800..0x4000800, sp+1336[0:32]<<179 in -0x2000400..0x2000400, sp+1344[0:32]<<204 in -0x4000800..0x4000800, sp+1352[0:32]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+3) */
+	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (arm64-comb.qi:multiply_base+28) */
+	/* prove 2: join  (arm64-comb.qi:multiply_base+29) */
+	/* prove 2: end */
 
 /* The combs */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-comb.qi:multiply_base+26) */
-	ldr x1, [sp, #32]                           /* comb = kept_comb  (arm64-comb.qi:multiply_base+27) */
-	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+28) */
-	add x0, x0, #15                             /* position += 15  (arm64-comb.qi:multiply_base+29) */
-	cmp x0, #255                                /* unsigned<? position - 255  (arm64-comb.qi:multiply_base+30) */
-	b.lo .Lnext_comb                            /* goto next_comb if unsigned<  (arm64-comb.qi:multiply_base+31) */
-	subs x0, x0, #256                           /* negative? position -= 256  (arm64-comb.qi:multiply_base+32) */
-	b.mi .Ldone                                 /* goto done if negative  (arm64-comb.qi:multiply_base+33) */
-	str x0, [sp, #16]                           /* kept_position = position  (arm64-comb.qi:multiply_base+34) */
-	bl .Ldouble_point                           /* call double_point  (arm64-comb.qi:multiply_base+35) */
-	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+36) */
-	b .Lnext_pass                               /* goto next_pass  (arm64-comb.qi:multiply_base+37) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-comb.qi:multiply_base+31) */
+	ldr x1, [sp, #32]                           /* comb = kept_comb  (arm64-comb.qi:multiply_base+32) */
+	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+33) */
+	add x0, x0, #15                             /* position += 15  (arm64-comb.qi:multiply_base+34) */
+	cmp x0, #255                                /* unsigned<? position - 255  (arm64-comb.qi:multiply_base+35) */
+	b.lo .Lnext_comb                            /* goto next_comb if unsigned<  (arm64-comb.qi:multiply_base+36) */
+	subs x0, x0, #256                           /* negative? position -= 256  (arm64-comb.qi:multiply_base+37) */
+	b.mi .Ldone                                 /* goto done if negative  (arm64-comb.qi:multiply_base+38) */
+	str x0, [sp, #16]                           /* kept_position = position  (arm64-comb.qi:multiply_base+39) */
+	bl .Ldouble_point                           /* call double_point  (arm64-comb.qi:multiply_base+40) */
+	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+41) */
+	b .Lnext_pass                               /* goto next_pass  (arm64-comb.qi:multiply_base+42) */
 .Ldone:
-	ldr x30, [sp, #8]                           /* return_address = way_back  (arm64-comb.qi:multiply_base+39) */
+	ldr x30, [sp, #8]                           /* return_address = way_back  (arm64-comb.qi:multiply_base+44) */
 	ret                                         /* return  (arm64-comb.qi:multiply_base+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.multiply_base, . - qk_ed25519_neon.multiply_base
@@ -792,16 +809,16 @@ qk_ed25519_neon.encode_point:
 	str q19, [sp, #512]                         /* mem128[&kept_f_g + 32] = f_g[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q20, [sp, #528]                         /* mem128[&kept_f_g + 48] = f_g[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q21, [sp, #544]                         /* mem128[&kept_f_g + 64] = f_g[4]  (../field25519/arm64-pairs.qi:store+2) */
-	rev64 v4.4s, v17.4s                         /* 4x g_f[0] = reverse64(f_g[0])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v5.4s, v18.4s                         /* 4x g_f[1] = reverse64(f_g[1])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v6.4s, v19.4s                         /* 4x g_f[2] = reverse64(f_g[2])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v7.4s, v20.4s                         /* 4x g_f[3] = reverse64(f_g[3])  (../field25519/arm64-pairs.qi:exchange+2) */
-	rev64 v16.4s, v21.4s                        /* 4x g_f[4] = reverse64(f_g[4])  (../field25519/arm64-pairs.qi:exchange+2) */
-	str q4, [sp, #560]                          /* mem128[&spare[1] + 0] = g_f[0]  (../field25519/arm64-pairs.qi:store+2) */
-	str q5, [sp, #576]                          /* mem128[&spare[1] + 16] = g_f[1]  (../field25519/arm64-pairs.qi:store+2) */
-	str q6, [sp, #592]                          /* mem128[&spare[1] + 32] = g_f[2]  (../field25519/arm64-pairs.qi:store+2) */
-	str q7, [sp, #608]                          /* mem128[&spare[1] + 48] = g_f[3]  (../field25519/arm64-pairs.qi:store+2) */
-	str q16, [sp, #624]                         /* mem128[&spare[1] + 64] = g_f[4]  (../field25519/arm64-pairs.qi:store+2) */
+	trn2 v4.4s, v17.4s, v17.4s                  /* 4x g_g[0] = transpose_odd(f_g[0], f_g[0])  (../field25519/arm64-pairs.qi:seconds+2) */
+	trn2 v5.4s, v18.4s, v18.4s                  /* 4x g_g[1] = transpose_odd(f_g[1], f_g[1])  (../field25519/arm64-pairs.qi:seconds+2) */
+	trn2 v6.4s, v19.4s, v19.4s                  /* 4x g_g[2] = transpose_odd(f_g[2], f_g[2])  (../field25519/arm64-pairs.qi:seconds+2) */
+	trn2 v7.4s, v20.4s, v20.4s                  /* 4x g_g[3] = transpose_odd(f_g[3], f_g[3])  (../field25519/arm64-pairs.qi:seconds+2) */
+	trn2 v16.4s, v21.4s, v21.4s                 /* 4x g_g[4] = transpose_odd(f_g[4], f_g[4])  (../field25519/arm64-pairs.qi:seconds+2) */
+	str q4, [sp, #560]                          /* mem128[&spare[1] + 0] = g_g[0]  (../field25519/arm64-pairs.qi:store+2) */
+	str q5, [sp, #576]                          /* mem128[&spare[1] + 16] = g_g[1]  (../field25519/arm64-pairs.qi:store+2) */
+	str q6, [sp, #592]                          /* mem128[&spare[1] + 32] = g_g[2]  (../field25519/arm64-pairs.qi:store+2) */
+	str q7, [sp, #608]                          /* mem128[&spare[1] + 48] = g_g[3]  (../field25519/arm64-pairs.qi:store+2) */
+	str q16, [sp, #624]                         /* mem128[&spare[1] + 64] = g_g[4]  (../field25519/arm64-pairs.qi:store+2) */
 	add x0, sp, #560                            /* product_at = &spare[1]  (../field25519/arm64-pairs.qi:times+1) */
 	add x1, sp, #480                            /* f_at = &kept_f_g  (../field25519/arm64-pairs.qi:times+2) */
 	add x2, sp, #560                            /* g_at = &spare[1]  (../field25519/arm64-pairs.qi:times+3) */
@@ -860,6 +877,15 @@ qk_ed25519_neon.add_to_point:
 	.cfi_offset d13, -24
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
+	/* prove 1: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 1: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] (X, Y) / Double and cross one factor, and wrap the other */
@@ -1210,7 +1236,7 @@ qk_ed25519_neon.add_to_point:
 	ext v17.16b, v6.16b, v6.16b, #8             /* [23] crossed[2] = minus_plus[2][1]minus_plus[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	smaddl x10, w11, w24, x10                   /* [21] sum[4] += f[6].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
 	rev64 v18.4s, v5.4s                         /* [2] 4x minus_plus[4] = reverse64(x_y[4])  (../field25519/arm64-pairs.qi:exchange+2) */
-	ldr x20, [sp, #24]                          /* [2] at = addend_at  (arm64-points.qi:add_to_point+13) */
+	ldr x20, [sp, #24]                          /* [2] at = addend_at  (arm64-points.qi:add_to_point+16) */
 	ushl v6.4s, v6.4s, v1.4s                    /* [23] 4x doubled[2] = minus_plus[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	smaddl x13, w5, w9, x13                     /* [22] sum[5] += f[5].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mls v18.4s, v5.4s, v4.4s                    /* [2] 4x minus_plus[4] -= x_y[4] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
@@ -1226,24 +1252,34 @@ qk_ed25519_neon.add_to_point:
 	ext v18.16b, v18.16b, v18.16b, #8           /* [23] crossed[4] = minus_plus[4][1]minus_plus[4][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	add x10, x10, x17, asr #25                  /* [21] sum[4] += (sum[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldr q22, [x20, #16]                         /* [2] factor[1] = mem128[at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v22[0:32]<<51 in -0x4000800..0x4000800, v22[64:96]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v22[32:64]<<51 in -0x4000800..0x4000800, v22[96:128]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x13, w6, w25, x13                    /* [22] sum[5] += f[2].lo signed* g[3].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x13, w4, w8, x13                     /* [22] sum[5] += f[4].lo signed* g[1].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ldr q23, [x20, #32]                         /* [2] factor[2] = mem128[at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v23[0:32]<<102 in -0x4000800..0x4000800, v23[64:96]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v23[32:64]<<102 in -0x4000800..0x4000800, v23[96:128]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x13, w11, w27, x13                   /* [22] sum[5] += f[6].lo signed* wrapped[9].lo  (../field25519/arm64-single.qi:single_term+4) */
 	and x17, x17, #0x1ffffff                    /* [21] sum[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	ext v7.16b, v7.16b, v7.16b, #8              /* [23] crossed[1] = minus_plus[1][1]minus_plus[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	str w17, [sp, #344]                         /* [21] mem32[&near[2] + 24] = sum[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ldr q24, [x20, #64]                         /* [2] factor[4] = mem128[at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v24[0:32]<<204 in -0x4000800..0x4000800, v24[64:96]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v24[32:64]<<204 in -0x4000800..0x4000800, v24[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smull x17, w3, w19                          /* [25] sum[7] = f[1].lo signed* g[6].lo  (../field25519/arm64-single.qi:single_term+2) */
 	mul v25.4s, v23.4s, v0.s[0]                 /* [23] 4x wrapped[2] = factor[2] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	smaddl x13, w14, w23, x13                   /* [22] sum[5] += f[8].lo signed* wrapped[7].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x17, w7, w0, x17                     /* [25] sum[7] += f[3].lo signed* g[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ext v21.16b, v21.16b, v21.16b, #8           /* [23] crossed[0] = minus_plus[0][1]minus_plus[0][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	ldr q26, [x20, #48]                         /* [2] factor[3] = mem128[at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v26[0:32]<<153 in -0x4000800..0x4000800, v26[64:96]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v26[32:64]<<153 in -0x4000800..0x4000800, v26[96:128]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x17, w5, w16, x17                    /* [25] sum[7] += f[5].lo signed* g[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ushl v16.4s, v16.4s, v1.4s                  /* [23] 4x doubled[3] = minus_plus[3] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	smull v27.2d, v17.2s, v23.2s                /* [26] 2x sum[9] = crossed[2].lo signed* factor[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	ldr q28, [x20, #0]                          /* [2] factor[0] = mem128[at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v28[0:32]<<0 in -0x4000800..0x4000800, v28[64:96]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v28[32:64]<<0 in -0x4000800..0x4000800, v28[96:128]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smull x3, w3, w1                            /* [24] sum[6] = f[1].lo signed* g[5].lo  (../field25519/arm64-single.qi:single_term+2) */
 	smaddl x3, w7, w25, x3                      /* [24] sum[6] += f[3].lo signed* g[3].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v29.4s, v26.4s, v0.s[0]                 /* [23] 4x wrapped[3] = factor[3] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
@@ -1575,15 +1611,21 @@ qk_ed25519_neon.add_to_point:
 	smaddl x19, w10, w17, x19                   /* [47] sum[6] += f[7].lo signed* wrapped[9].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x19, w6, w23, x19                    /* [47] sum[6] += f[9].lo signed* wrapped[7].lo  (../field25519/arm64-single.qi:single_term+4) */
 	and x14, x4, #0x1ffffff                     /* [47] sum[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	ldr x23, [sp, #24]                          /* [35] at = addend_at  (arm64-points.qi:add_to_point+21) */
+	ldr x23, [sp, #24]                          /* [35] at = addend_at  (arm64-points.qi:add_to_point+28) */
 	ext v5.16b, v4.16b, v4.16b, #8              /* [45] crossed[1] = t_z[1][1]t_z[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	str w14, [sp, #364]                         /* [47] mem32[&near[2] + 44] = sum[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ushl v4.4s, v4.4s, v1.4s                    /* [45] 4x doubled[1] = t_z[1] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	ldr q16, [sp, #352]                         /* [35] t_z[2] = mem128[&near[2] + 32]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q23, [x23, #112]                        /* [35] factor[2] = mem128[at + 112]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v23[0:32]<<102 in -0x4000800..0x4000800, v23[64:96]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v23[32:64]<<102 in -0x4000800..0x4000800, v23[96:128]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	add x19, x19, x19                           /* [47] sum[6] += sum[6]  (../field25519/arm64-single.qi:multiply_single+17) */
 	ldr q22, [x23, #96]                         /* [35] factor[1] = mem128[at + 96]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v22[0:32]<<51 in -0x4000800..0x4000800, v22[64:96]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v22[32:64]<<51 in -0x4000800..0x4000800, v22[96:128]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	ldr q24, [x23, #144]                        /* [35] factor[4] = mem128[at + 144]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v24[0:32]<<204 in -0x4000800..0x4000800, v24[64:96]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v24[32:64]<<204 in -0x4000800..0x4000800, v24[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x19, w5, w27, x19                    /* [47] sum[6] += f[0].lo signed* g[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x19, w0, w3, x19                     /* [47] sum[6] += f[2].lo signed* g[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ushl v17.4s, v16.4s, v1.4s                  /* [45] 4x doubled[2] = t_z[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
@@ -1592,6 +1634,8 @@ qk_ed25519_neon.add_to_point:
 	ext v16.16b, v16.16b, v16.16b, #8           /* [45] crossed[2] = t_z[2][1]t_z[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	smaddl x7, w16, w24, x7                     /* [48] sum[7] += f[5].lo signed* g[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ldr q26, [x23, #128]                        /* [35] factor[3] = mem128[at + 128]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v26[0:32]<<153 in -0x4000800..0x4000800, v26[64:96]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v26[32:64]<<153 in -0x4000800..0x4000800, v26[96:128]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x7, w10, w12, x7                     /* [48] sum[7] += f[7].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v18.4s, v23.4s, v0.s[0]                 /* [45] 4x wrapped[2] = factor[2] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	smaddl x7, w6, w13, x7                      /* [48] sum[7] += f[9].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
@@ -1602,6 +1646,8 @@ qk_ed25519_neon.add_to_point:
 	smaddl x19, w9, w12, x19                    /* [47] sum[6] += f[6].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v21.4s, v26.4s, v0.s[0]                 /* [45] 4x wrapped[3] = factor[3] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	ldr q28, [x23, #80]                         /* [35] factor[0] = mem128[at + 80]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v28[0:32]<<0 in -0x4000800..0x4000800, v28[64:96]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v28[32:64]<<0 in -0x4000800..0x4000800, v28[96:128]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x19, w1, w13, x19                    /* [47] sum[6] += f[8].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smull v25.2d, v16.2s, v23.2s                /* [50] 2x sum[9] = crossed[2].lo signed* factor[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal2 v25.2d, v16.4s, v23.4s               /* [50] 2x sum[9] += crossed[2].hi signed* factor[2].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -1772,6 +1818,18 @@ qk_ed25519_neon.add_to_point:
 	mls v21.4s, v24.4s, v22.4s                  /* [35] 4x f_g[4] -= c_d[4] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
 	mls v20.4s, v6.4s, v22.4s                   /* [35] 4x f_g[3] -= c_d[3] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
 	ldr q6, [sp, #192]                          /* [35] e_h[2] = mem128[&near[0] + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 4: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 4: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 4: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 4: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 4: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 4: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 4: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 4: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (arm64-points.qi:add_to_point+41) */
+	/* prove 4: end */
 	ret                                         /* return  (arm64-points.qi:add_to_point+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.add_to_point, . - qk_ed25519_neon.add_to_point
@@ -1804,6 +1862,15 @@ qk_ed25519_neon.double_point:
 	.cfi_offset d13, -24
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
+	/* prove 1: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 1: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -2058,13 +2125,13 @@ qk_ed25519_neon.double_point:
 	smlal2 v18.2d, v17.4s, v7.4s                /* [18] 2x sum[7] += crossed[0].hi signed* e_h[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v18.2d, v21.2s, v23.2s                /* [18] 2x sum[7] += crossed[4].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v18.2d, v21.4s, v23.4s               /* [18] 2x sum[7] += crossed[4].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
-	saddlp v4.2d, v10.4s                        /* [19] 2x z_s[0] = signed pairs(x_y[0])  (arm64-points.qi:double_point+12) */
+	saddlp v4.2d, v10.4s                        /* [19] 2x z_s[0] = signed pairs(x_y[0])  (arm64-points.qi:double_point+15) */
 	smaddl x10, w5, w17, x10                    /* [6] sum[1] += f[5].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	add v6.4s, v28.4s, v28.4s                   /* [20] 4x twice[1] = x_y[1] + x_y[1]  (../field25519/arm64-pairs.qi:square+4) */
 	add v7.4s, v10.4s, v10.4s                   /* [20] 4x twice[0] = x_y[0] + x_y[0]  (../field25519/arm64-pairs.qi:square+4) */
 	smaddl x10, w12, w14, x10                   /* [6] sum[1] += f[7].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	srsra v29.2d, v25.2d, #25                   /* [17] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
-	saddlp v17.2d, v28.4s                       /* [19] 2x z_s[1] = signed pairs(x_y[1])  (arm64-points.qi:double_point+12) */
+	saddlp v17.2d, v28.4s                       /* [19] 2x z_s[1] = signed pairs(x_y[1])  (arm64-points.qi:double_point+15) */
 	ext v19.16b, v6.16b, v28.16b, #8            /* [20] crossed[1] = twice[1][1]x_y[1][0]  (../field25519/arm64-pairs.qi:square+5) */
 	smaddl x27, w4, w17, x27                    /* [15] sum[0] += f[4].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	srsra v18.2d, v29.2d, #26                   /* [18] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
@@ -2075,7 +2142,7 @@ qk_ed25519_neon.double_point:
 	ushl v22.4s, v22.4s, v2.4s                  /* [18] 4x x_y[3] = x_y[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	smaddl x27, w11, w14, x27                   /* [15] sum[0] += f[6].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x27, w7, w16, x27                    /* [15] sum[0] += f[8].lo signed* wrapped[2].lo  (../field25519/arm64-single.qi:single_term+4) */
-	saddlp v18.2d, v5.4s                        /* [19] 2x z_s[2] = signed pairs(x_y[2])  (arm64-points.qi:double_point+12) */
+	saddlp v18.2d, v5.4s                        /* [19] 2x z_s[2] = signed pairs(x_y[2])  (arm64-points.qi:double_point+15) */
 	str q4, [sp, #320]                          /* [19] mem128[&near[2] + 0] = z_s[0]  (../field25519/arm64-pairs.qi:store+2) */
 	smaddl x27, w28, w25, x27                   /* [15] sum[0] += over.lo signed* nineteen.lo  (../field25519/arm64-single.qi:carry_single+5) */
 	shl v4.2d, v16.2d, #38                      /* [18] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
@@ -2087,8 +2154,8 @@ qk_ed25519_neon.double_point:
 	uzp1 v4.4s, v4.4s, v30.4s                   /* [18] 4x x_y[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 	mul v16.4s, v22.4s, v0.4s                   /* [20] 4x wrapped[3] = x_y[3] * wrap  (../field25519/arm64-pairs.qi:square+7) */
 	ext v18.16b, v21.16b, v5.16b, #8            /* [20] crossed[2] = twice[2][1]x_y[2][0]  (../field25519/arm64-pairs.qi:square+5) */
-	saddlp v23.2d, v22.4s                       /* [19] 2x z_s[3] = signed pairs(x_y[3])  (arm64-points.qi:double_point+12) */
-	saddlp v24.2d, v4.4s                        /* [19] 2x z_s[4] = signed pairs(x_y[4])  (arm64-points.qi:double_point+12) */
+	saddlp v23.2d, v22.4s                       /* [19] 2x z_s[3] = signed pairs(x_y[3])  (arm64-points.qi:double_point+15) */
+	saddlp v24.2d, v4.4s                        /* [19] 2x z_s[4] = signed pairs(x_y[4])  (arm64-points.qi:double_point+15) */
 	smaddl x10, w8, w16, x10                    /* [6] sum[1] += f[9].lo signed* wrapped[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	str q17, [sp, #336]                         /* [19] mem128[&near[2] + 16] = z_s[1]  (../field25519/arm64-pairs.qi:store+2) */
 	smaddl x10, w0, w6, x10                     /* [6] sum[1] += f[0].lo signed* g[1].lo  (../field25519/arm64-single.qi:single_term+4) */
@@ -2154,8 +2221,8 @@ qk_ed25519_neon.double_point:
 	smaddl x20, w11, w17, x20                   /* [8] sum[2] += f[6].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smull v8.2d, v20.2s, v28.2s                 /* [27] 2x sum[3] = crossed[0].lo signed* x_y[1].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal v8.2d, v18.2s, v27.2s                 /* [27] 2x sum[3] += crossed[2].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
-	adrp x28, .Lfirst_up                        /* [28] at = &first_up  (arm64-points.qi:double_point+24) */
-	add x28, x28, :lo12:.Lfirst_up              /* [28] at = &first_up  (arm64-points.qi:double_point+24) */
+	adrp x28, .Lfirst_up                        /* [28] at = &first_up  (arm64-points.qi:double_point+27) */
+	add x28, x28, :lo12:.Lfirst_up              /* [28] at = &first_up  (arm64-points.qi:double_point+27) */
 	smlal2 v26.2d, v6.4s, v27.4s                /* [25] 2x sum[2] += twice[1].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smaddl x20, w7, w14, x20                    /* [8] sum[2] += f[8].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smlal2 v26.2d, v21.4s, v16.4s               /* [25] 2x sum[2] += twice[2].hi signed* wrapped[3].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -2402,7 +2469,7 @@ qk_ed25519_neon.double_point:
 	smlal2 v12.2d, v30.4s, v10.4s               /* [48] 2x sum[6] += twice[3].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	ushl v5.4s, v5.4s, v2.4s                    /* [42] 4x zz_ss[2] = zz_ss[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	ldr q7, [sp, #176]                          /* [28] g_h[1] = mem128[&near[0] + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [x28]                               /* [28] counts = mem128[at]  (arm64-points.qi:double_point+25) */
+	ldr q6, [x28]                               /* [28] counts = mem128[at]  (arm64-points.qi:double_point+28) */
 	smlal2 v31.2d, v24.4s, v4.4s                /* [45] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	srsra v12.2d, v25.2d, #25                   /* [48] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [44] 4x zz_ss[0] = zz_ss[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
@@ -2438,6 +2505,16 @@ qk_ed25519_neon.double_point:
 	trn1 v21.4s, v26.4s, v21.4s                 /* [28] 4x f_g[4] = transpose_even(f_e[4], g_h[4])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn2 v7.4s, v25.4s, v28.4s                  /* [28] 4x e_h[3] = transpose_odd(f_e[3], g_h[3])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn1 v17.4s, v22.4s, v17.4s                 /* [28] 4x f_g[0] = transpose_even(f_e[0], g_h[0])  (../field25519/arm64-pairs.qi:firsts+2) */
+	/* prove 2: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 2: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 2: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 2: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 2: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 2: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 2: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 2: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == scaled(-1, point_double(extended(old.E, old.F, old.G, old.H))) mod P25519  (arm64-points.qi:double_point+37) */
+	/* prove 2: end */
 	ret                                         /* return  (arm64-points.qi:double_point+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.double_point, . - qk_ed25519_neon.double_point
@@ -2485,14 +2562,32 @@ qk_ed25519_neon.multiply_in_memory:
 /*   [11] Double and cross one factor, and wrap the other / Column 5 */
 /*   [12] Double and cross one factor, and wrap the other / Column 7 */
 	ldr q4, [x1, #32]                           /* [1] f[2] = mem128[f_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v4[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q5, [x2, #32]                           /* [1] g[2] = mem128[g_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v5[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v5[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q6, [x1, #16]                           /* [1] f[1] = mem128[f_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v6[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v6[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v6[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v6[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q7, [x2, #48]                           /* [1] g[3] = mem128[g_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q16, [x2, #16]                          /* [1] g[1] = mem128[g_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v16[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v16[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q17, [x2, #64]                          /* [1] g[4] = mem128[g_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v17[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v17[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v17[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v17[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q18, [x1, #0]                           /* [1] f[0] = mem128[f_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v18[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v18[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v18[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v18[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q19, [x1, #48]                          /* [1] f[3] = mem128[f_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v19[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v19[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v19[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v19[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q20, [x1, #64]                          /* [1] f[4] = mem128[f_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v20[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v20[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v20[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v20[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ushl v21.4s, v4.4s, v1.4s                   /* [2] 4x doubled[2] = f[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	ext v4.16b, v4.16b, v4.16b, #8              /* [2] crossed[2] = f[2][1]f[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	ext v22.16b, v6.16b, v6.16b, #8             /* [2] crossed[1] = f[1][1]f[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
@@ -2504,6 +2599,8 @@ qk_ed25519_neon.multiply_in_memory:
 	smull v26.2d, v4.2s, v5.2s                  /* [4] 2x sum[9] = crossed[2].lo signed* g[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal2 v26.2d, v4.4s, v5.4s                 /* [4] 2x sum[9] += crossed[2].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	ldr q27, [x2, #0]                           /* [1] g[0] = mem128[g_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v27[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v27[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v27[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v27[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	smlal2 v23.2d, v21.4s, v16.4s               /* [3] 2x sum[8] += doubled[2].hi signed* g[1].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v23.2d, v6.2s, v7.2s                  /* [3] 2x sum[8] += doubled[1].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v23.2d, v6.4s, v5.4s                 /* [3] 2x sum[8] += doubled[1].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -2620,6 +2717,8 @@ qk_ed25519_neon.multiply_in_memory:
 	smlal2 v11.2d, v20.4s, v29.4s               /* [10] 2x sum[6] += doubled[4].hi signed* wrapped[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v6.2d, v19.4s, v27.4s                /* [12] 2x sum[7] += crossed[3].hi signed* g[0].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v4.4s, v4.4s, v3.4s                    /* [6] 4x h[0] = h[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v4[0:32]<<0 in -0x2000400..0x2000400, v4[64:96]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v4[32:64]<<0 in -0x2000400..0x2000400, v4[96:128]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v5.4s, v12.4s, v9.4s                   /* [8] 4x h[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
 	srsra v11.2d, v13.2d, #25                   /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	smlal v6.2d, v18.2s, v7.2s                  /* [12] 2x sum[7] += crossed[0].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
@@ -2629,11 +2728,15 @@ qk_ed25519_neon.multiply_in_memory:
 	ushl v5.4s, v5.4s, v2.4s                    /* [8] 4x h[1] = h[1] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	uzp1 v7.4s, v30.4s, v13.4s                  /* [11] 4x h[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [8] 4x h[1] = h[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<51 in -0x2000400..0x2000400, v5[64:96]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v5[32:64]<<51 in -0x2000400..0x2000400, v5[96:128]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	srsra v6.2d, v11.2d, #26                    /* [12] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	str q4, [x0, #0]                            /* [1] mem128[product_at + 0] = h[0]  (../field25519/arm64-pairs.qi:store_through+2) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x h[2] = h[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v23.2d, v6.2d, #25                    /* [12] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x h[2] = h[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v7[0:32]<<102 in -0x2000400..0x2000400, v7[64:96]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v7[32:64]<<102 in -0x2000400..0x2000400, v7[96:128]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q5, [x0, #16]                           /* [1] mem128[product_at + 16] = h[1]  (../field25519/arm64-pairs.qi:store_through+2) */
 	shl v4.2d, v23.2d, #38                      /* [12] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	str q7, [x0, #32]                           /* [1] mem128[product_at + 32] = h[2]  (../field25519/arm64-pairs.qi:store_through+2) */
@@ -2642,9 +2745,17 @@ qk_ed25519_neon.multiply_in_memory:
 	ushl v5.4s, v5.4s, v2.4s                    /* [12] 4x h[3] = h[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	sshr v4.2d, v4.2d, #38                      /* [12] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [12] 4x h[3] = h[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<153 in -0x2000400..0x2000400, v5[64:96]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v5[32:64]<<153 in -0x2000400..0x2000400, v5[96:128]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v4.4s, v4.4s, v26.4s                   /* [12] 4x h[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 2: cut product0 = v4[0:32]<<204 in -0x2000400..0x2000400, v4[64:96]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v4[32:64]<<204 in -0x2000400..0x2000400, v4[96:128]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q5, [x0, #48]                           /* [1] mem128[product_at + 48] = h[3]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q4, [x0, #64]                           /* [1] mem128[product_at + 64] = h[4]  (../field25519/arm64-pairs.qi:store_through+2) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-pairs.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.multiply_in_memory, . - qk_ed25519_neon.multiply_in_memory
@@ -2678,22 +2789,32 @@ qk_ed25519_neon.pack:
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
 	ldrsw x0, [x1, #0]                          /* limb[0] = (int32) mem32[f_at + 0]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x0[0:64]<<0 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x2, [x1, #8]                          /* limb[1] = (int32) mem32[f_at + 8]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x2[0:64]<<26 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x3, [x1, #16]                         /* limb[2] = (int32) mem32[f_at + 16]  (../field25519/arm64-bytes.qi:pack+4) */
-	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+6) */
+	/* prove 1: cut unreduced = x3[0:64]<<51 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
+	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+9) */
 	add x0, x0, x4                              /* limb[0] += over  (../field25519/arm64-bytes.qi:ripple+1) */
 	ldrsw x4, [x1, #32]                         /* limb[4] = (int32) mem32[f_at + 32]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x4[0:64]<<102 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x5, [x1, #24]                         /* limb[3] = (int32) mem32[f_at + 24]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x5[0:64]<<77 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x2, x2, x0, asr #26                     /* limb[1] += (limb[0] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x3, x3, x2, asr #25                     /* limb[2] += (limb[1] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x6, [x1, #40]                         /* limb[5] = (int32) mem32[f_at + 40]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x6[0:64]<<128 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x7, [x1, #72]                         /* limb[9] = (int32) mem32[f_at + 72]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x7[0:64]<<230 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x8, [x1, #48]                         /* limb[6] = (int32) mem32[f_at + 48]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x8[0:64]<<153 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x9, [x1, #56]                         /* limb[7] = (int32) mem32[f_at + 56]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x9[0:64]<<179 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	and x5, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	ldrsw x1, [x1, #64]                         /* limb[8] = (int32) mem32[f_at + 64]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x1[0:64]<<204 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
@@ -2703,7 +2824,7 @@ qk_ed25519_neon.pack:
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x6, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+8) */
+	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+11) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
@@ -2728,7 +2849,7 @@ qk_ed25519_neon.pack:
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
 	and x9, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+11) */
+	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+14) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x7, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
@@ -2743,32 +2864,36 @@ qk_ed25519_neon.pack:
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x2, x2, #0x1ffffff                      /* limb[1] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	and x3, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x0, x0, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x0, x0, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x5, x4, #0x3ffffff                      /* limb[4] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
-	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+17) */
+	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
+	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x3, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x4, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x0, x0, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x0, x0, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x0, x0, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x0, x0, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x2, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x1, x1, x9, asr #25                     /* limb[8] += (limb[7] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x4, x1, #0x3ffffff                      /* limb[8] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x1, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
-	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x2, x2, x1, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x2, x2, x1, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = x0[0:64]<<0 in 0x0..0xffffffffffffffff, x11[0:64]<<64 in 0x0..0xffffffffffffffff, x3[0:64]<<128 in 0x0..0xffffffffffffffff, x2[0:64]<<192 in 0x0..0x7fffffffffffffff  (../field25519/arm64-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/arm64-bytes.qi:pack+26) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-bytes.qi:pack+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.pack, . - qk_ed25519_neon.pack
@@ -2856,12 +2981,17 @@ qk_ed25519_neon.invert:
 	fmov d23, x4                                /* columns[1] = f  (../field25519/arm64-invert.qi:invert+19) */
 	mov x0, #0xffffffffffffffff                 /* zeta = -1  (../field25519/arm64-invert.qi:invert+21) */
 	mov x1, #21                                 /* batches = 21  (../field25519/arm64-invert.qi:invert+22) */
+	/* prove 1: let steps = 0  (../field25519/arm64-invert.qi:invert+24) */
+	/* prove 1: end */
 
 /* Start from p and x; ordered by `schedule`: */
 /*   [1] Find the next matrix */
 /*   [2] Apply the matrix to f and g */
 /*   [3] Apply it to d and e */
 .Lbatch:
+	/* prove 2: let steps_applied = steps  (../field25519/arm64-invert.qi:invert+28) */
+	/* prove 2: end */
+	/* prove 3: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	mov x2, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	smull v24.2d, v22.2s, v4.s[0]               /* [2] 2x sum[0] = columns[0] signed* remainders[0][0]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v24.2d, v23.2s, v4.s[1]               /* [2] 2x sum[0] += columns[1] signed* remainders[0][1]  (../field25519/arm64-invert.qi:transform+2) */
@@ -2878,16 +3008,18 @@ qk_ed25519_neon.invert:
 	uzp1 v4.4s, v25.4s, v27.4s                  /* [2] 4x remainders[0] = even(sum[1], sum[2])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	smlal v24.2d, v23.2s, v5.s[3]               /* [2] 2x sum[3] += columns[1] signed* remainders[1][3]  (../field25519/arm64-invert.qi:transform+2) */
 	bic v4.4s, #192, lsl #24                    /* [2] 4x remainders[0] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
-	umov x4, v4.d[0]                            /* [2] f = remainders[0][0]  (../field25519/arm64-invert.qi:invert+27) */
+	umov x4, v4.d[0]                            /* [2] f = remainders[0][0]  (../field25519/arm64-invert.qi:invert+33) */
 	mov x5, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	smlal v28.2d, v23.2s, v6.s[1]               /* [2] 2x sum[4] += columns[1] signed* remainders[2][1]  (../field25519/arm64-invert.qi:transform+2) */
 	and x6, x4, #0x7fff                         /* [1] fields[0] = f & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	ssra v24.2d, v27.2d, #30                    /* [2] 2x sum[3] += sum[2] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
-	lsr x7, x4, #32                             /* [2] g = f unsigned>> 32  (../field25519/arm64-invert.qi:invert+28) */
+	lsr x7, x4, #32                             /* [2] g = f unsigned>> 32  (../field25519/arm64-invert.qi:invert+34) */
 	and x8, x7, #0x7fff                         /* [1] fields[1] = g & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	orr x6, x6, #0x800000000                    /* [1] fields[0] |= 0x800000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 3: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	mov x9, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	orr x8, x8, #0x80000000000000               /* [1] fields[1] |= 0x80000000000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 3: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -2897,8 +3029,11 @@ qk_ed25519_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	smull v27.2d, v22.2s, v6.s[2]               /* [2] 2x sum[5] = columns[0] signed* remainders[2][2]  (../field25519/arm64-invert.qi:transform+1) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 4: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 4: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 4: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	ssra v28.2d, v24.2d, #30                    /* [2] 2x sum[4] += sum[3] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -2907,28 +3042,37 @@ qk_ed25519_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 5: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 5: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	smlal v27.2d, v23.2s, v6.s[3]               /* [2] 2x sum[5] += columns[1] signed* remainders[2][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 5: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 6: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 6: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 6: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 7: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 7: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 7: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
@@ -2937,31 +3081,40 @@ qk_ed25519_neon.invert:
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 8: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 8: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	ssra v27.2d, v28.2d, #30                    /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 8: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 9: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v25.2d, v23.2s, v21.s[1]              /* [3] 2x sum[8] += columns[1] signed* cofactors[4][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 9: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 9: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 10: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smull v30.2d, v22.2s, v7.s[2]               /* [2] 2x sum[7] = columns[0] signed* remainders[3][2]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v26.2d, v23.2s, v21.s[3]              /* [3] 2x sum[9] += columns[1] signed* cofactors[4][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	smlal v6.2d, v23.2s, v7.s[1]                /* [2] 2x sum[6] += columns[1] signed* remainders[3][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 10: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 10: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -2971,8 +3124,11 @@ qk_ed25519_neon.invert:
 	ssra v6.2d, v27.2d, #30                     /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	smull v21.2d, v22.2s, v16.s[0]              /* [2] 2x sum[8] = columns[0] signed* remainders[4][0]  (../field25519/arm64-invert.qi:transform+1) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 11: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 11: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 11: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	uzp1 v5.4s, v24.4s, v28.4s                  /* [2] 4x remainders[1] = even(sum[3], sum[4])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -2980,23 +3136,29 @@ qk_ed25519_neon.invert:
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 12: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v30.2d, v23.2s, v7.s[3]               /* [2] 2x sum[7] += columns[1] signed* remainders[3][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 12: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 12: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	srsra v26.2d, v25.2d, #26                   /* [3] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	shl v25.2d, v25.2d, #38                     /* [3] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 13: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v21.2d, v23.2s, v16.s[1]              /* [2] 2x sum[8] += columns[1] signed* remainders[4][1]  (../field25519/arm64-invert.qi:transform+2) */
 	ssra v30.2d, v6.2d, #30                     /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 13: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 13: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bic v5.4s, #192, lsl #24                    /* [2] 4x remainders[1] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3005,9 +3167,12 @@ qk_ed25519_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 14: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 14: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 14: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	smlal v29.2d, v23.2s, v17.s[1]              /* [3] 2x sum[0] += columns[1] signed* cofactors[0][1]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3017,9 +3182,12 @@ qk_ed25519_neon.invert:
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	ssra v21.2d, v30.2d, #30                    /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 15: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smull v24.2d, v22.2s, v18.s[0]              /* [3] 2x sum[2] = columns[0] signed* cofactors[1][0]  (../field25519/arm64-invert.qi:transform+1) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 15: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 15: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	smull v28.2d, v22.2s, v17.s[2]              /* [3] 2x sum[1] = columns[0] signed* cofactors[0][2]  (../field25519/arm64-invert.qi:transform+1) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3027,31 +3195,39 @@ qk_ed25519_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 16: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	smlal v29.2d, v7.2s, v0.s[0]                /* [3] 2x sum[0] += over signed* wrap[0]  (../field25519/arm64-pairs.qi:carry+5) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 16: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 16: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 17: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x8, x10                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	uzp1 v7.4s, v30.4s, v21.4s                  /* [2] 4x remainders[3] = even(sum[7], sum[8])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	smlal v28.2d, v23.2s, v17.s[3]              /* [3] 2x sum[1] += columns[1] signed* cofactors[0][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 17: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 17: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 18: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x11, x6, #0x80000                       /* [1] first[0][0] = fields[0] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
 	add x8, x8, x10                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x5, x6, x5                              /* [1] first[0][1] = fields[0] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 18: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sbfx x11, x11, #20, #20                     /* [1] first[0][0] = signed bits 20 to 39 of first[0][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	srsra v28.2d, v29.2d, #26                   /* [3] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x5, x5, #40                             /* [1] first[0][1] signed>>= 40  (../field25519/arm64-invert.qi:read_row+6) */
@@ -3066,6 +3242,8 @@ qk_ed25519_neon.invert:
 	smaddl x4, w3, w7, x4                       /* [1] next[1] += first[1][1].lo signed* g.lo  (../field25519/arm64-invert.qi:dot+2) */
 	bic v7.4s, #192, lsl #24                    /* [2] 4x remainders[3] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 18: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smlal v24.2d, v23.2s, v18.s[1]              /* [3] 2x sum[2] += columns[1] signed* cofactors[1][1]  (../field25519/arm64-invert.qi:transform+2) */
 	uzp1 v6.4s, v27.4s, v6.4s                   /* [2] 4x remainders[2] = even(sum[5], sum[6])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	asr x8, x8, #15                             /* [1] next[0] signed>>= 15  (../field25519/arm64-invert.qi:batch_of_steps+5) */
@@ -3076,28 +3254,36 @@ qk_ed25519_neon.invert:
 	and x4, x4, #0x7fff                         /* [1] fields[1] = next[1] & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	sshr v25.2d, v25.2d, #38                    /* [3] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	orr x7, x7, #0x800000000                    /* [1] fields[0] |= 0x800000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 19: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	orr x4, x4, #0x80000000000000               /* [1] fields[1] |= 0x80000000000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 19: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 20: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	srsra v24.2d, v28.2d, #25                   /* [3] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	uzp1 v18.4s, v29.4s, v28.4s                 /* [3] 4x fresh[0] = even(sum[0], sum[1])  (../field25519/arm64-pairs.qi:carry+12) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 20: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 20: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 21: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 21: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bic v6.4s, #192, lsl #24                    /* [2] 4x remainders[2] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 21: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	srsra v17.2d, v24.2d, #26                   /* [3] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3107,20 +3293,26 @@ qk_ed25519_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 22: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	ushl v18.4s, v18.4s, v2.4s                  /* [3] 4x fresh[0] = fresh[0] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 22: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 22: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 23: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x8, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 23: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smull v21.2d, v22.2s, v19.s[0]              /* [3] 2x sum[4] = columns[0] signed* cofactors[2][0]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v21.2d, v23.2s, v19.s[1]              /* [3] 2x sum[4] += columns[1] signed* cofactors[2][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 23: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sshr v26.2d, v26.2d, #39                    /* [3] 2x sum[9] signed>>= 39  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3131,20 +3323,26 @@ qk_ed25519_neon.invert:
 	srsra v21.2d, v17.2d, #25                   /* [3] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [3] 4x fresh[0] = fresh[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 24: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 24: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 24: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	smlal v27.2d, v23.2s, v19.s[3]              /* [3] 2x sum[5] += columns[1] signed* cofactors[2][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 25: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	uzp1 v17.4s, v24.4s, v17.4s                 /* [3] 4x fresh[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 25: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 25: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v27.2d, v21.2d, #26                   /* [3] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3154,9 +3352,12 @@ qk_ed25519_neon.invert:
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 26: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 26: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	sshl v24.4s, v17.4s, v3.4s                  /* [3] 4x fresh[1] = fresh[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 26: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	smull v19.2d, v22.2s, v20.s[0]              /* [3] 2x sum[6] = columns[0] signed* cofactors[3][0]  (../field25519/arm64-invert.qi:transform+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3167,8 +3368,11 @@ qk_ed25519_neon.invert:
 	smull v22.2d, v22.2s, v20.s[2]              /* [3] 2x sum[7] = columns[0] signed* cofactors[3][2]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v19.2d, v23.2s, v20.s[1]              /* [3] 2x sum[6] += columns[1] signed* cofactors[3][1]  (../field25519/arm64-invert.qi:transform+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 27: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 27: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 27: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	uzp1 v17.4s, v21.4s, v27.4s                 /* [3] 4x fresh[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3178,22 +3382,28 @@ qk_ed25519_neon.invert:
 	smlal v22.2d, v23.2s, v20.s[3]              /* [3] 2x sum[7] += columns[1] signed* cofactors[3][3]  (../field25519/arm64-invert.qi:transform+2) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 28: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v19.2d, v27.2d, #25                   /* [3] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 28: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	ushl v20.4s, v17.4s, v2.4s                  /* [3] 4x fresh[2] = fresh[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 28: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
-	mov v17.16b, v18.16b                        /* [3] cofactors[0] = fresh[0]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v17.16b, v18.16b                        /* [3] cofactors[0] = fresh[0]  (../field25519/arm64-invert.qi:invert+41) */
 	add x4, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 29: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sshl v20.4s, v20.4s, v3.4s                  /* [3] 4x fresh[2] = fresh[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	srsra v22.2d, v19.2d, #26                   /* [3] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 29: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 29: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -3203,10 +3413,13 @@ qk_ed25519_neon.invert:
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	srsra v25.2d, v22.2d, #25                   /* [3] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 30: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	ushl v18.4s, v18.4s, v2.4s                  /* [3] 4x fresh[3] = fresh[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 30: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 30: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [3] 4x fresh[3] = fresh[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
@@ -3215,18 +3428,24 @@ qk_ed25519_neon.invert:
 	add x4, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	shl v19.2d, v25.2d, #38                     /* [3] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 31: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 31: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 31: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v26.2d, v25.2d, #26                   /* [3] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 32: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 32: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 32: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	sshr v19.2d, v19.2d, #38                    /* [3] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -3234,26 +3453,31 @@ qk_ed25519_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	uzp1 v21.4s, v19.4s, v26.4s                 /* [3] 4x fresh[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
-	mov v19.16b, v20.16b                        /* [3] cofactors[2] = fresh[2]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v19.16b, v20.16b                        /* [3] cofactors[2] = fresh[2]  (../field25519/arm64-invert.qi:invert+41) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 33: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 33: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 33: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 34: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x10, x7, #0x80000                       /* [1] second[0][0] = fields[0] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
 	add x8, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	add x4, x7, x9                              /* [1] second[0][1] = fields[0] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	sbfx x10, x10, #20, #20                     /* [1] second[0][0] = signed bits 20 to 39 of second[0][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 34: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	asr x4, x4, #40                             /* [1] second[0][1] signed>>= 40  (../field25519/arm64-invert.qi:read_row+6) */
 	smull x7, w10, w11                          /* [1] above = second[0][0].lo signed* first[0][0].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x7, w4, w6, x7                       /* [1] above += second[0][1].lo signed* first[1][0].lo  (../field25519/arm64-invert.qi:dot+2) */
 	add x9, x8, #0x80000                        /* [1] second[1][0] = fields[1] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
-	mov v20.16b, v18.16b                        /* [3] cofactors[3] = fresh[3]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v20.16b, v18.16b                        /* [3] cofactors[3] = fresh[3]  (../field25519/arm64-invert.qi:invert+41) */
 	add x2, x8, x2                              /* [1] second[1][1] = fields[1] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	sbfx x9, x9, #20, #20                       /* [1] second[1][0] = signed bits 20 to 39 of second[1][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	smull x8, w10, w5                           /* [1] above = second[0][0].lo signed* first[0][1].lo  (../field25519/arm64-invert.qi:dot+1) */
@@ -3261,34 +3485,129 @@ qk_ed25519_neon.invert:
 	smull x10, w9, w11                          /* [1] below = second[1][0].lo signed* first[0][0].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x10, w2, w6, x10                     /* [1] below += second[1][1].lo signed* first[1][0].lo  (../field25519/arm64-invert.qi:dot+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
-	mov v21.16b, v21.16b                        /* [3] cofactors[4] = fresh[4]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v21.16b, v21.16b                        /* [3] cofactors[4] = fresh[4]  (../field25519/arm64-invert.qi:invert+41) */
 	smull x5, w9, w5                            /* [1] below = second[1][0].lo signed* first[0][1].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x5, w2, w3, x5                       /* [1] below += second[1][1].lo signed* first[1][1].lo  (../field25519/arm64-invert.qi:dot+2) */
-	mov v18.16b, v24.16b                        /* [3] cofactors[1] = fresh[1]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v18.16b, v24.16b                        /* [3] cofactors[1] = fresh[1]  (../field25519/arm64-invert.qi:invert+41) */
 	smaddl x8, w4, w3, x8                       /* [1] above += second[0][1].lo signed* first[1][1].lo  (../field25519/arm64-invert.qi:dot+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 34: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bfi x7, x10, #32, #32                       /* [1] bits 32 to 63 of above = below  (../field25519/arm64-invert.qi:batch_of_steps+12) */
 	fmov d22, x7                                /* [1] columns[0] = above  (../field25519/arm64-invert.qi:batch_of_steps+13) */
 	bfi x8, x5, #32, #32                        /* [1] bits 32 to 63 of above = below  (../field25519/arm64-invert.qi:batch_of_steps+12) */
 	fmov d23, x8                                /* [1] columns[1] = above  (../field25519/arm64-invert.qi:batch_of_steps+13) */
+	/* prove 3: end */
+	/* prove 4: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 4: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 4: end */
+	/* prove 5: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 5: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 5: end */
+	/* prove 6: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 6: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 6: end */
+	/* prove 7: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 7: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 7: end */
+	/* prove 8: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 8: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 8: end */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
+	/* prove 19: end */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
+	/* prove 26: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 26: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 26: end */
+	/* prove 27: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 27: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 27: end */
+	/* prove 28: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 28: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 28: end */
+	/* prove 29: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 29: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 29: end */
+	/* prove 30: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 30: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 30: end */
+	/* prove 31: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 31: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 31: end */
+	/* prove 32: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 32: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 32: end */
+	/* prove 33: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 33: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 33: end */
+	/* prove 34: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 34: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 34: end */
 
 /* Start from p and x */
-	subs x1, x1, #1                             /* =? batches -= 1  (../field25519/arm64-invert.qi:invert+40) */
-	b.ne .Lbatch                                /* goto batch if !=  (../field25519/arm64-invert.qi:invert+41) */
+	subs x1, x1, #1                             /* =? batches -= 1  (../field25519/arm64-invert.qi:invert+46) */
+	b.ne .Lbatch                                /* goto batch if !=  (../field25519/arm64-invert.qi:invert+47) */
 
 /* Multiply d by f, which is 1 or -1 */
-	shl v4.4s, v4.4s, #2                        /* 4x sign = remainders[0] << 2  (../field25519/arm64-invert.qi:invert+43) */
-	sshr v4.4s, v4.4s, #2                       /* 4x sign signed>>= 2  (../field25519/arm64-invert.qi:invert+44) */
+	shl v4.4s, v4.4s, #2                        /* 4x sign = remainders[0] << 2  (../field25519/arm64-invert.qi:invert+49) */
+	sshr v4.4s, v4.4s, #2                       /* 4x sign signed>>= 2  (../field25519/arm64-invert.qi:invert+50) */
+	/* prove 35: assume sign = v4[0:32]<<0 in -0x1..0x1  (../field25519/arm64-invert.qi:invert+52) */
+	/* prove 35: end */
 	trn1 v17.4s, v17.4s, v17.4s                 /* 4x cofactors[0] = transpose_even(cofactors[0], cofactors[0])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v18.4s, v18.4s, v18.4s                 /* 4x cofactors[1] = transpose_even(cofactors[1], cofactors[1])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v19.4s, v19.4s, v19.4s                 /* 4x cofactors[2] = transpose_even(cofactors[2], cofactors[2])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v20.4s, v20.4s, v20.4s                 /* 4x cofactors[3] = transpose_even(cofactors[3], cofactors[3])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v21.4s, v21.4s, v21.4s                 /* 4x cofactors[4] = transpose_even(cofactors[4], cofactors[4])  (../field25519/arm64-pairs.qi:firsts+2) */
-	mul v17.4s, v17.4s, v4.s[0]                 /* 4x cofactors[0] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v18.4s, v18.4s, v4.s[0]                 /* 4x cofactors[1] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v19.4s, v19.4s, v4.s[0]                 /* 4x cofactors[2] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v20.4s, v20.4s, v4.s[0]                 /* 4x cofactors[3] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v21.4s, v21.4s, v4.s[0]                 /* 4x cofactors[4] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
+	mul v17.4s, v17.4s, v4.s[0]                 /* 4x cofactors[0] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v18.4s, v18.4s, v4.s[0]                 /* 4x cofactors[1] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v19.4s, v19.4s, v4.s[0]                 /* 4x cofactors[2] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v20.4s, v20.4s, v4.s[0]                 /* 4x cofactors[3] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v21.4s, v21.4s, v4.s[0]                 /* 4x cofactors[4] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
 	str q17, [sp, #720]                         /* mem128[&inverse + 0] = cofactors[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q18, [sp, #736]                         /* mem128[&inverse + 16] = cofactors[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q19, [sp, #752]                         /* mem128[&inverse + 32] = cofactors[2]  (../field25519/arm64-pairs.qi:store+2) */
@@ -3655,6 +3974,11 @@ qk_ed25519_combine_neon:
 	add x1, sp, #880                            /* f_at = &u  (../field25519/arm64-pairs.qi:times+2) */
 	add x2, sp, #960                            /* g_at = &v  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
+	/* prove 1: base w0 = sp+1040[0:32]<<0 in -0x2000400..0x2000400, sp+1048[0:32]<<26 in -0x1000200..0x1000200, sp+1056[0:32]<<51 in -0x2000400..0x2000400, sp+1064[0:32]<<77 in -0x1000200..0x1000200, sp+1072[0:32]<<102 in -0x2000400..0x2000400  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w0 = sp+1080[0:32]<<128 in -0x1000200..0x1000200, sp+1088[0:32]<<153 in -0x2000400..0x2000400, sp+1096[0:32]<<179 in -0x1000200..0x1000200, sp+1104[0:32]<<204 in -0x2000400..0x2000400, sp+1112[0:32]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w1 = sp+1040[32:64]<<0 in -0x2000400..0x2000400, sp+1048[32:64]<<26 in -0x1000200..0x1000200, sp+1056[32:64]<<51 in -0x2000400..0x2000400, sp+1064[32:64]<<77 in -0x1000200..0x1000200, sp+1072[32:64]<<102 in -0x2000400..0x2000400  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w1 = sp+1080[32:64]<<128 in -0x1000200..0x1000200, sp+1088[32:64]<<153 in -0x2000400..0x2000400, sp+1096[32:64]<<179 in -0x1000200..0x1000200, sp+1104[32:64]<<204 in -0x2000400..0x2000400, sp+1112[32:64]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:name_base+3) */
+	/* prove 1: end */
 
 /* Decode / The power (p - 5) / 8 */
 	add x0, sp, #640                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
@@ -3715,6 +4039,8 @@ qk_ed25519_combine_neon:
 	add x2, sp, #1040                           /* g_at = &spare[2]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #1                                  /* turns = 1  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
+	/* prove 2: claim (exponent(product0), exponent(product1)) == ((P25519 - 5) // 8,) * 2  (arm64-decode.qi:claim_root+2) */
+	/* prove 2: end */
 
 /* Decode */
 	add x0, sp, #1120                           /* product_at = &decoded_x  (../field25519/arm64-pairs.qi:times+1) */
@@ -3968,6 +4294,88 @@ qk_ed25519_combine_neon:
 	ldr x0, [sp, #24]                           /* last = addend_at  (arm64-windows.qi:make_multiples+19) */
 	cmp x3, x0                                  /* unsigned>? multiple_at - last  (arm64-windows.qi:make_multiples+20) */
 	b.ls .Lagain_3                              /* goto again_3 if !unsigned>  (arm64-windows.qi:make_multiples+21) */
+	/* prove 3: let multiples0 = ()  (arm64-windows.qi:make_multiples+23) */
+	/* prove 3: end */
+	/* prove 4: read minus = sp+2032[0:32]<<0 in -0x4000800..0x4000800, sp+2040[0:32]<<26 in -0x2000400..0x2000400, sp+2048[0:32]<<51 in -0x4000800..0x4000800, sp+2056[0:32]<<77 in -0x2000400..0x2000400, sp+2064[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 4: read minus = sp+2072[0:32]<<128 in -0x2000400..0x2000400, sp+2080[0:32]<<153 in -0x4000800..0x4000800, sp+2088[0:32]<<179 in -0x2000400..0x2000400, sp+2096[0:32]<<204 in -0x4000800..0x4000800, sp+2104[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 4: read plus = sp+2032[32:64]<<0 in -0x4000800..0x4000800, sp+2040[32:64]<<26 in -0x2000400..0x2000400, sp+2048[32:64]<<51 in -0x4000800..0x4000800, sp+2056[32:64]<<77 in -0x2000400..0x2000400, sp+2064[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 4: read plus = sp+2072[32:64]<<128 in -0x2000400..0x2000400, sp+2080[32:64]<<153 in -0x4000800..0x4000800, sp+2088[32:64]<<179 in -0x2000400..0x2000400, sp+2096[32:64]<<204 in -0x4000800..0x4000800, sp+2104[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 4: read t = sp+2112[0:32]<<0 in -0x4000800..0x4000800, sp+2120[0:32]<<26 in -0x2000400..0x2000400, sp+2128[0:32]<<51 in -0x4000800..0x4000800, sp+2136[0:32]<<77 in -0x2000400..0x2000400, sp+2144[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 4: read t = sp+2152[0:32]<<128 in -0x2000400..0x2000400, sp+2160[0:32]<<153 in -0x4000800..0x4000800, sp+2168[0:32]<<179 in -0x2000400..0x2000400, sp+2176[0:32]<<204 in -0x4000800..0x4000800, sp+2184[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 4: read z = sp+2112[32:64]<<0 in -0x4000800..0x4000800, sp+2120[32:64]<<26 in -0x2000400..0x2000400, sp+2128[32:64]<<51 in -0x4000800..0x4000800, sp+2136[32:64]<<77 in -0x2000400..0x2000400, sp+2144[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 4: read z = sp+2152[32:64]<<128 in -0x2000400..0x2000400, sp+2160[32:64]<<153 in -0x4000800..0x4000800, sp+2168[32:64]<<179 in -0x2000400..0x2000400, sp+2176[32:64]<<204 in -0x4000800..0x4000800, sp+2184[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 4: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 4: end */
+	/* prove 5: read minus = sp+2192[0:32]<<0 in -0x4000800..0x4000800, sp+2200[0:32]<<26 in -0x2000400..0x2000400, sp+2208[0:32]<<51 in -0x4000800..0x4000800, sp+2216[0:32]<<77 in -0x2000400..0x2000400, sp+2224[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 5: read minus = sp+2232[0:32]<<128 in -0x2000400..0x2000400, sp+2240[0:32]<<153 in -0x4000800..0x4000800, sp+2248[0:32]<<179 in -0x2000400..0x2000400, sp+2256[0:32]<<204 in -0x4000800..0x4000800, sp+2264[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 5: read plus = sp+2192[32:64]<<0 in -0x4000800..0x4000800, sp+2200[32:64]<<26 in -0x2000400..0x2000400, sp+2208[32:64]<<51 in -0x4000800..0x4000800, sp+2216[32:64]<<77 in -0x2000400..0x2000400, sp+2224[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 5: read plus = sp+2232[32:64]<<128 in -0x2000400..0x2000400, sp+2240[32:64]<<153 in -0x4000800..0x4000800, sp+2248[32:64]<<179 in -0x2000400..0x2000400, sp+2256[32:64]<<204 in -0x4000800..0x4000800, sp+2264[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 5: read t = sp+2272[0:32]<<0 in -0x4000800..0x4000800, sp+2280[0:32]<<26 in -0x2000400..0x2000400, sp+2288[0:32]<<51 in -0x4000800..0x4000800, sp+2296[0:32]<<77 in -0x2000400..0x2000400, sp+2304[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 5: read t = sp+2312[0:32]<<128 in -0x2000400..0x2000400, sp+2320[0:32]<<153 in -0x4000800..0x4000800, sp+2328[0:32]<<179 in -0x2000400..0x2000400, sp+2336[0:32]<<204 in -0x4000800..0x4000800, sp+2344[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 5: read z = sp+2272[32:64]<<0 in -0x4000800..0x4000800, sp+2280[32:64]<<26 in -0x2000400..0x2000400, sp+2288[32:64]<<51 in -0x4000800..0x4000800, sp+2296[32:64]<<77 in -0x2000400..0x2000400, sp+2304[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 5: read z = sp+2312[32:64]<<128 in -0x2000400..0x2000400, sp+2320[32:64]<<153 in -0x4000800..0x4000800, sp+2328[32:64]<<179 in -0x2000400..0x2000400, sp+2336[32:64]<<204 in -0x4000800..0x4000800, sp+2344[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 5: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 5: end */
+	/* prove 6: read minus = sp+2352[0:32]<<0 in -0x4000800..0x4000800, sp+2360[0:32]<<26 in -0x2000400..0x2000400, sp+2368[0:32]<<51 in -0x4000800..0x4000800, sp+2376[0:32]<<77 in -0x2000400..0x2000400, sp+2384[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 6: read minus = sp+2392[0:32]<<128 in -0x2000400..0x2000400, sp+2400[0:32]<<153 in -0x4000800..0x4000800, sp+2408[0:32]<<179 in -0x2000400..0x2000400, sp+2416[0:32]<<204 in -0x4000800..0x4000800, sp+2424[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 6: read plus = sp+2352[32:64]<<0 in -0x4000800..0x4000800, sp+2360[32:64]<<26 in -0x2000400..0x2000400, sp+2368[32:64]<<51 in -0x4000800..0x4000800, sp+2376[32:64]<<77 in -0x2000400..0x2000400, sp+2384[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 6: read plus = sp+2392[32:64]<<128 in -0x2000400..0x2000400, sp+2400[32:64]<<153 in -0x4000800..0x4000800, sp+2408[32:64]<<179 in -0x2000400..0x2000400, sp+2416[32:64]<<204 in -0x4000800..0x4000800, sp+2424[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 6: read t = sp+2432[0:32]<<0 in -0x4000800..0x4000800, sp+2440[0:32]<<26 in -0x2000400..0x2000400, sp+2448[0:32]<<51 in -0x4000800..0x4000800, sp+2456[0:32]<<77 in -0x2000400..0x2000400, sp+2464[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 6: read t = sp+2472[0:32]<<128 in -0x2000400..0x2000400, sp+2480[0:32]<<153 in -0x4000800..0x4000800, sp+2488[0:32]<<179 in -0x2000400..0x2000400, sp+2496[0:32]<<204 in -0x4000800..0x4000800, sp+2504[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 6: read z = sp+2432[32:64]<<0 in -0x4000800..0x4000800, sp+2440[32:64]<<26 in -0x2000400..0x2000400, sp+2448[32:64]<<51 in -0x4000800..0x4000800, sp+2456[32:64]<<77 in -0x2000400..0x2000400, sp+2464[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 6: read z = sp+2472[32:64]<<128 in -0x2000400..0x2000400, sp+2480[32:64]<<153 in -0x4000800..0x4000800, sp+2488[32:64]<<179 in -0x2000400..0x2000400, sp+2496[32:64]<<204 in -0x4000800..0x4000800, sp+2504[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 6: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 6: end */
+	/* prove 7: read minus = sp+2512[0:32]<<0 in -0x4000800..0x4000800, sp+2520[0:32]<<26 in -0x2000400..0x2000400, sp+2528[0:32]<<51 in -0x4000800..0x4000800, sp+2536[0:32]<<77 in -0x2000400..0x2000400, sp+2544[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 7: read minus = sp+2552[0:32]<<128 in -0x2000400..0x2000400, sp+2560[0:32]<<153 in -0x4000800..0x4000800, sp+2568[0:32]<<179 in -0x2000400..0x2000400, sp+2576[0:32]<<204 in -0x4000800..0x4000800, sp+2584[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 7: read plus = sp+2512[32:64]<<0 in -0x4000800..0x4000800, sp+2520[32:64]<<26 in -0x2000400..0x2000400, sp+2528[32:64]<<51 in -0x4000800..0x4000800, sp+2536[32:64]<<77 in -0x2000400..0x2000400, sp+2544[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 7: read plus = sp+2552[32:64]<<128 in -0x2000400..0x2000400, sp+2560[32:64]<<153 in -0x4000800..0x4000800, sp+2568[32:64]<<179 in -0x2000400..0x2000400, sp+2576[32:64]<<204 in -0x4000800..0x4000800, sp+2584[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 7: read t = sp+2592[0:32]<<0 in -0x4000800..0x4000800, sp+2600[0:32]<<26 in -0x2000400..0x2000400, sp+2608[0:32]<<51 in -0x4000800..0x4000800, sp+2616[0:32]<<77 in -0x2000400..0x2000400, sp+2624[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 7: read t = sp+2632[0:32]<<128 in -0x2000400..0x2000400, sp+2640[0:32]<<153 in -0x4000800..0x4000800, sp+2648[0:32]<<179 in -0x2000400..0x2000400, sp+2656[0:32]<<204 in -0x4000800..0x4000800, sp+2664[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 7: read z = sp+2592[32:64]<<0 in -0x4000800..0x4000800, sp+2600[32:64]<<26 in -0x2000400..0x2000400, sp+2608[32:64]<<51 in -0x4000800..0x4000800, sp+2616[32:64]<<77 in -0x2000400..0x2000400, sp+2624[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 7: read z = sp+2632[32:64]<<128 in -0x2000400..0x2000400, sp+2640[32:64]<<153 in -0x4000800..0x4000800, sp+2648[32:64]<<179 in -0x2000400..0x2000400, sp+2656[32:64]<<204 in -0x4000800..0x4000800, sp+2664[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 7: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 7: end */
+	/* prove 8: read minus = sp+2672[0:32]<<0 in -0x4000800..0x4000800, sp+2680[0:32]<<26 in -0x2000400..0x2000400, sp+2688[0:32]<<51 in -0x4000800..0x4000800, sp+2696[0:32]<<77 in -0x2000400..0x2000400, sp+2704[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 8: read minus = sp+2712[0:32]<<128 in -0x2000400..0x2000400, sp+2720[0:32]<<153 in -0x4000800..0x4000800, sp+2728[0:32]<<179 in -0x2000400..0x2000400, sp+2736[0:32]<<204 in -0x4000800..0x4000800, sp+2744[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 8: read plus = sp+2672[32:64]<<0 in -0x4000800..0x4000800, sp+2680[32:64]<<26 in -0x2000400..0x2000400, sp+2688[32:64]<<51 in -0x4000800..0x4000800, sp+2696[32:64]<<77 in -0x2000400..0x2000400, sp+2704[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 8: read plus = sp+2712[32:64]<<128 in -0x2000400..0x2000400, sp+2720[32:64]<<153 in -0x4000800..0x4000800, sp+2728[32:64]<<179 in -0x2000400..0x2000400, sp+2736[32:64]<<204 in -0x4000800..0x4000800, sp+2744[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 8: read t = sp+2752[0:32]<<0 in -0x4000800..0x4000800, sp+2760[0:32]<<26 in -0x2000400..0x2000400, sp+2768[0:32]<<51 in -0x4000800..0x4000800, sp+2776[0:32]<<77 in -0x2000400..0x2000400, sp+2784[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 8: read t = sp+2792[0:32]<<128 in -0x2000400..0x2000400, sp+2800[0:32]<<153 in -0x4000800..0x4000800, sp+2808[0:32]<<179 in -0x2000400..0x2000400, sp+2816[0:32]<<204 in -0x4000800..0x4000800, sp+2824[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 8: read z = sp+2752[32:64]<<0 in -0x4000800..0x4000800, sp+2760[32:64]<<26 in -0x2000400..0x2000400, sp+2768[32:64]<<51 in -0x4000800..0x4000800, sp+2776[32:64]<<77 in -0x2000400..0x2000400, sp+2784[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 8: read z = sp+2792[32:64]<<128 in -0x2000400..0x2000400, sp+2800[32:64]<<153 in -0x4000800..0x4000800, sp+2808[32:64]<<179 in -0x2000400..0x2000400, sp+2816[32:64]<<204 in -0x4000800..0x4000800, sp+2824[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 8: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 8: end */
+	/* prove 9: read minus = sp+2832[0:32]<<0 in -0x4000800..0x4000800, sp+2840[0:32]<<26 in -0x2000400..0x2000400, sp+2848[0:32]<<51 in -0x4000800..0x4000800, sp+2856[0:32]<<77 in -0x2000400..0x2000400, sp+2864[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 9: read minus = sp+2872[0:32]<<128 in -0x2000400..0x2000400, sp+2880[0:32]<<153 in -0x4000800..0x4000800, sp+2888[0:32]<<179 in -0x2000400..0x2000400, sp+2896[0:32]<<204 in -0x4000800..0x4000800, sp+2904[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 9: read plus = sp+2832[32:64]<<0 in -0x4000800..0x4000800, sp+2840[32:64]<<26 in -0x2000400..0x2000400, sp+2848[32:64]<<51 in -0x4000800..0x4000800, sp+2856[32:64]<<77 in -0x2000400..0x2000400, sp+2864[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 9: read plus = sp+2872[32:64]<<128 in -0x2000400..0x2000400, sp+2880[32:64]<<153 in -0x4000800..0x4000800, sp+2888[32:64]<<179 in -0x2000400..0x2000400, sp+2896[32:64]<<204 in -0x4000800..0x4000800, sp+2904[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 9: read t = sp+2912[0:32]<<0 in -0x4000800..0x4000800, sp+2920[0:32]<<26 in -0x2000400..0x2000400, sp+2928[0:32]<<51 in -0x4000800..0x4000800, sp+2936[0:32]<<77 in -0x2000400..0x2000400, sp+2944[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 9: read t = sp+2952[0:32]<<128 in -0x2000400..0x2000400, sp+2960[0:32]<<153 in -0x4000800..0x4000800, sp+2968[0:32]<<179 in -0x2000400..0x2000400, sp+2976[0:32]<<204 in -0x4000800..0x4000800, sp+2984[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 9: read z = sp+2912[32:64]<<0 in -0x4000800..0x4000800, sp+2920[32:64]<<26 in -0x2000400..0x2000400, sp+2928[32:64]<<51 in -0x4000800..0x4000800, sp+2936[32:64]<<77 in -0x2000400..0x2000400, sp+2944[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 9: read z = sp+2952[32:64]<<128 in -0x2000400..0x2000400, sp+2960[32:64]<<153 in -0x4000800..0x4000800, sp+2968[32:64]<<179 in -0x2000400..0x2000400, sp+2976[32:64]<<204 in -0x4000800..0x4000800, sp+2984[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 9: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 9: end */
+	/* prove 10: read minus = sp+2992[0:32]<<0 in -0x4000800..0x4000800, sp+3000[0:32]<<26 in -0x2000400..0x2000400, sp+3008[0:32]<<51 in -0x4000800..0x4000800, sp+3016[0:32]<<77 in -0x2000400..0x2000400, sp+3024[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 10: read minus = sp+3032[0:32]<<128 in -0x2000400..0x2000400, sp+3040[0:32]<<153 in -0x4000800..0x4000800, sp+3048[0:32]<<179 in -0x2000400..0x2000400, sp+3056[0:32]<<204 in -0x4000800..0x4000800, sp+3064[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 10: read plus = sp+2992[32:64]<<0 in -0x4000800..0x4000800, sp+3000[32:64]<<26 in -0x2000400..0x2000400, sp+3008[32:64]<<51 in -0x4000800..0x4000800, sp+3016[32:64]<<77 in -0x2000400..0x2000400, sp+3024[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 10: read plus = sp+3032[32:64]<<128 in -0x2000400..0x2000400, sp+3040[32:64]<<153 in -0x4000800..0x4000800, sp+3048[32:64]<<179 in -0x2000400..0x2000400, sp+3056[32:64]<<204 in -0x4000800..0x4000800, sp+3064[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 10: read t = sp+3072[0:32]<<0 in -0x4000800..0x4000800, sp+3080[0:32]<<26 in -0x2000400..0x2000400, sp+3088[0:32]<<51 in -0x4000800..0x4000800, sp+3096[0:32]<<77 in -0x2000400..0x2000400, sp+3104[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 10: read t = sp+3112[0:32]<<128 in -0x2000400..0x2000400, sp+3120[0:32]<<153 in -0x4000800..0x4000800, sp+3128[0:32]<<179 in -0x2000400..0x2000400, sp+3136[0:32]<<204 in -0x4000800..0x4000800, sp+3144[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 10: read z = sp+3072[32:64]<<0 in -0x4000800..0x4000800, sp+3080[32:64]<<26 in -0x2000400..0x2000400, sp+3088[32:64]<<51 in -0x4000800..0x4000800, sp+3096[32:64]<<77 in -0x2000400..0x2000400, sp+3104[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 10: read z = sp+3112[32:64]<<128 in -0x2000400..0x2000400, sp+3120[32:64]<<153 in -0x4000800..0x4000800, sp+3128[32:64]<<179 in -0x2000400..0x2000400, sp+3136[32:64]<<204 in -0x4000800..0x4000800, sp+3144[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 10: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 10: end */
+	/* prove 11: read minus = sp+3152[0:32]<<0 in -0x4000800..0x4000800, sp+3160[0:32]<<26 in -0x2000400..0x2000400, sp+3168[0:32]<<51 in -0x4000800..0x4000800, sp+3176[0:32]<<77 in -0x2000400..0x2000400, sp+3184[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 11: read minus = sp+3192[0:32]<<128 in -0x2000400..0x2000400, sp+3200[0:32]<<153 in -0x4000800..0x4000800, sp+3208[0:32]<<179 in -0x2000400..0x2000400, sp+3216[0:32]<<204 in -0x4000800..0x4000800, sp+3224[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 11: read plus = sp+3152[32:64]<<0 in -0x4000800..0x4000800, sp+3160[32:64]<<26 in -0x2000400..0x2000400, sp+3168[32:64]<<51 in -0x4000800..0x4000800, sp+3176[32:64]<<77 in -0x2000400..0x2000400, sp+3184[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 11: read plus = sp+3192[32:64]<<128 in -0x2000400..0x2000400, sp+3200[32:64]<<153 in -0x4000800..0x4000800, sp+3208[32:64]<<179 in -0x2000400..0x2000400, sp+3216[32:64]<<204 in -0x4000800..0x4000800, sp+3224[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 11: read t = sp+3232[0:32]<<0 in -0x4000800..0x4000800, sp+3240[0:32]<<26 in -0x2000400..0x2000400, sp+3248[0:32]<<51 in -0x4000800..0x4000800, sp+3256[0:32]<<77 in -0x2000400..0x2000400, sp+3264[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 11: read t = sp+3272[0:32]<<128 in -0x2000400..0x2000400, sp+3280[0:32]<<153 in -0x4000800..0x4000800, sp+3288[0:32]<<179 in -0x2000400..0x2000400, sp+3296[0:32]<<204 in -0x4000800..0x4000800, sp+3304[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 11: read z = sp+3232[32:64]<<0 in -0x4000800..0x4000800, sp+3240[32:64]<<26 in -0x2000400..0x2000400, sp+3248[32:64]<<51 in -0x4000800..0x4000800, sp+3256[32:64]<<77 in -0x2000400..0x2000400, sp+3264[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 11: read z = sp+3272[32:64]<<128 in -0x2000400..0x2000400, sp+3280[32:64]<<153 in -0x4000800..0x4000800, sp+3288[32:64]<<179 in -0x2000400..0x2000400, sp+3296[32:64]<<204 in -0x4000800..0x4000800, sp+3304[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 11: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 11: end */
 
 /* Double and add */
 	mov x0, #253                                /* top = 253  (arm64_neon.q:qk_ed25519_combine_neon+21) */
@@ -4000,12 +4408,14 @@ qk_ed25519_combine_neon:
 	ldr x1, [sp, #8]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_3                            /* goto done_3 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	add x0, sp, #2032                           /* at = &multiples  (arm64-windows.qi:find_entry+9) */
-	mov x2, #160                                /* size = 160  (arm64-windows.qi:find_entry+10) */
-	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 12: cases n = x1[1:64]<<0 in -0x8..0x7  (arm64-windows.qi:find_entry+7) */
+	/* prove 12: end */
+	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	add x0, sp, #2032                           /* at = &multiples  (arm64-windows.qi:find_entry+12) */
+	mov x2, #160                                /* size = 160  (arm64-windows.qi:find_entry+13) */
+	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 	cbz x14, .Lpositive                         /* goto positive if negate == 0  (arm64-windows.qi:add_point_digit+3) */
 	ldr q22, [x0, #16]                          /* f[1] = mem128[at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
 	adrp x1, .Llane_patterns                    /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
@@ -4043,20 +4453,33 @@ qk_ed25519_combine_neon:
 	str q27, [sp, #1392]                        /* mem128[&negative_multiple + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q26, [sp, #1488]                        /* mem128[&negative_multiple + 128] = t_z[3]  (../field25519/arm64-pairs.qi:store+2) */
 .Lpositive:
-	str x0, [sp, #24]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+6) */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+7) */
+	/* prove 13: read minus = *x0[0:32]<<0 in -0x4000800..0x4000800, *x0[64:96]<<26 in -0x2000400..0x2000400, *x0[128:160]<<51 in -0x4000800..0x4000800, *x0[192:224]<<77 in -0x2000400..0x2000400, *x0[256:288]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 13: read minus = *x0[320:352]<<128 in -0x2000400..0x2000400, *x0[384:416]<<153 in -0x4000800..0x4000800, *x0[448:480]<<179 in -0x2000400..0x2000400, *x0[512:544]<<204 in -0x4000800..0x4000800, *x0[576:608]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 13: read plus = *x0[32:64]<<0 in -0x4000800..0x4000800, *x0[96:128]<<26 in -0x2000400..0x2000400, *x0[160:192]<<51 in -0x4000800..0x4000800, *x0[224:256]<<77 in -0x2000400..0x2000400, *x0[288:320]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 13: read plus = *x0[352:384]<<128 in -0x2000400..0x2000400, *x0[416:448]<<153 in -0x4000800..0x4000800, *x0[480:512]<<179 in -0x2000400..0x2000400, *x0[544:576]<<204 in -0x4000800..0x4000800, *x0[608:640]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 13: read t = *x0[640:672]<<0 in -0x4000800..0x4000800, *x0[704:736]<<26 in -0x2000400..0x2000400, *x0[768:800]<<51 in -0x4000800..0x4000800, *x0[832:864]<<77 in -0x2000400..0x2000400, *x0[896:928]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 13: read t = *x0[960:992]<<128 in -0x2000400..0x2000400, *x0[1024:1056]<<153 in -0x4000800..0x4000800, *x0[1088:1120]<<179 in -0x2000400..0x2000400, *x0[1152:1184]<<204 in -0x4000800..0x4000800, *x0[1216:1248]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 13: read z = *x0[672:704]<<0 in -0x4000800..0x4000800, *x0[736:768]<<26 in -0x2000400..0x2000400, *x0[800:832]<<51 in -0x4000800..0x4000800, *x0[864:896]<<77 in -0x2000400..0x2000400, *x0[928:960]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 13: read z = *x0[992:1024]<<128 in -0x2000400..0x2000400, *x0[1056:1088]<<153 in -0x4000800..0x4000800, *x0[1120:1152]<<179 in -0x2000400..0x2000400, *x0[1184:1216]<<204 in -0x4000800..0x4000800, *x0[1248:1280]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 13: claim (minus, plus, t, z) == signed_entry(multiples0, 2 * n + 1, 2) mod P25519  (arm64-windows.qi:add_point_digit+8) */
+	/* prove 13: join  (arm64-windows.qi:add_point_digit+9) */
+	/* prove 13: end */
+	str x0, [sp, #24]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+11) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+12) */
 .Ldone_3:
 	add x0, sp, #1520                           /* at = &s_digits + 0  (arm64-windows.qi:find_entry+2) */
 	ldr x1, [sp, #8]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_4                            /* goto done_4 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	adrp x0, .Lodd_multiples                    /* at = &odd_multiples  (arm64-windows.qi:find_entry+9) */
-	add x0, x0, :lo12:.Lodd_multiples           /* at = &odd_multiples  (arm64-windows.qi:find_entry+9) */
-	mov x2, #96                                 /* size = 96  (arm64-windows.qi:find_entry+10) */
-	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 14: cases n = x1[1:64]<<0 in -0x40..0x3f  (arm64-windows.qi:find_entry+7) */
+	/* prove 14: end */
+	asr x14, x1, #63                            /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x14                             /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	adrp x0, .Lodd_multiples                    /* at = &odd_multiples  (arm64-windows.qi:find_entry+12) */
+	add x0, x0, :lo12:.Lodd_multiples           /* at = &odd_multiples  (arm64-windows.qi:find_entry+12) */
+	mov x2, #96                                 /* size = 96  (arm64-windows.qi:find_entry+13) */
+	umaddl x0, w1, w2, x0                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 
 /* Double and add; ordered by `schedule`: */
 /*   [1] the rest */
@@ -4154,9 +4577,20 @@ qk_ed25519_combine_neon:
 	str w1, [sp, #1268]                         /* [2] mem32[&affine_addend + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
 	ubfx x0, x9, #0, #25                        /* [2] f[5] = bits 0 f[5] 24 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	str w0, [sp, #1244]                         /* [2] mem32[&affine_addend + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	/* prove 15: read minus = sp+1200[0:32]<<0 in -0x4000800..0x4000800, sp+1208[0:32]<<26 in -0x2000400..0x2000400, sp+1216[0:32]<<51 in -0x4000800..0x4000800, sp+1224[0:32]<<77 in -0x2000400..0x2000400, sp+1232[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 15: read minus = sp+1240[0:32]<<128 in -0x2000400..0x2000400, sp+1248[0:32]<<153 in -0x4000800..0x4000800, sp+1256[0:32]<<179 in -0x2000400..0x2000400, sp+1264[0:32]<<204 in -0x4000800..0x4000800, sp+1272[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 15: read plus = sp+1200[32:64]<<0 in -0x4000800..0x4000800, sp+1208[32:64]<<26 in -0x2000400..0x2000400, sp+1216[32:64]<<51 in -0x4000800..0x4000800, sp+1224[32:64]<<77 in -0x2000400..0x2000400, sp+1232[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 15: read plus = sp+1240[32:64]<<128 in -0x2000400..0x2000400, sp+1248[32:64]<<153 in -0x4000800..0x4000800, sp+1256[32:64]<<179 in -0x2000400..0x2000400, sp+1264[32:64]<<204 in -0x4000800..0x4000800, sp+1272[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 15: read t = sp+1280[0:32]<<0 in -0x4000800..0x4000800, sp+1288[0:32]<<26 in -0x2000400..0x2000400, sp+1296[0:32]<<51 in -0x4000800..0x4000800, sp+1304[0:32]<<77 in -0x2000400..0x2000400, sp+1312[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 15: read t = sp+1320[0:32]<<128 in -0x2000400..0x2000400, sp+1328[0:32]<<153 in -0x4000800..0x4000800, sp+1336[0:32]<<179 in -0x2000400..0x2000400, sp+1344[0:32]<<204 in -0x4000800..0x4000800, sp+1352[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 15: read z = sp+1280[32:64]<<0 in -0x4000800..0x4000800, sp+1288[32:64]<<26 in -0x2000400..0x2000400, sp+1296[32:64]<<51 in -0x4000800..0x4000800, sp+1304[32:64]<<77 in -0x2000400..0x2000400, sp+1312[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 15: read z = sp+1320[32:64]<<128 in -0x2000400..0x2000400, sp+1328[32:64]<<153 in -0x4000800..0x4000800, sp+1336[32:64]<<179 in -0x2000400..0x2000400, sp+1344[32:64]<<204 in -0x4000800..0x4000800, sp+1352[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 15: claim (minus, plus, t, z) == addend(base_multiple((2 * n + 1) * 2**0)) mod P25519  (arm64-windows.qi:add_base_digit+14) */
+	/* prove 15: join  (arm64-windows.qi:add_base_digit+15) */
+	/* prove 15: end */
 
 /* Double and add */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+12) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+17) */
 .Ldone_4:
 	ldr x0, [sp, #8]                            /* left = place  (arm64-windows.qi:next_place+2) */
 	subs x0, x0, #1                             /* negative? left -= 1  (arm64-windows.qi:next_place+3) */
@@ -4368,6 +4802,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 /*   [11] Double, cross and wrap / Column 7 */
 /*   [12] the rest */
 .Lagain:
+	/* prove 1: read left0 = v4[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<26 in -0x3f007e00..0x3f007e00, v5[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<77 in -0x3f007e00..0x3f007e00, v6[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left0 = v6[64:96]<<128 in -0x3f007e00..0x3f007e00, v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00, v16[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = v4[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<26 in -0x3f007e00..0x3f007e00, v5[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<77 in -0x3f007e00..0x3f007e00, v6[32:64]<<102 in -0x7e00fc00..0x7e00fc00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = v6[96:128]<<128 in -0x3f007e00..0x3f007e00, v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00, v16[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	add v17.4s, v7.4s, v7.4s                    /* [1] 4x twice[3] = f[3] + f[3]  (../field25519/arm64-pairs.qi:square+4) */
 	add v18.4s, v4.4s, v4.4s                    /* [1] 4x twice[0] = f[0] + f[0]  (../field25519/arm64-pairs.qi:square+4) */
 	add v19.4s, v5.4s, v5.4s                    /* [1] 4x twice[1] = f[1] + f[1]  (../field25519/arm64-pairs.qi:square+4) */
@@ -4447,6 +4885,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	smlal2 v28.2d, v5.4s, v19.4s                /* [10] 2x sum[6] += f[1].hi signed* twice[1].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v28.2d, v17.4s, v25.4s               /* [10] 2x sum[6] += twice[3].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v16.4s, v16.4s, v3.4s                  /* [5] 4x h[0] = h[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v16[0:32]<<0 in -0x2000400..0x2000400, v16[64:96]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v16[32:64]<<0 in -0x2000400..0x2000400, v16[96:128]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v16[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<26 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v16[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<26 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	smlal v7.2d, v21.2s, v6.2s                  /* [11] 2x sum[7] += crossed[1].lo signed* f[2].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v7.2d, v4.2s, v25.2s                  /* [11] 2x sum[7] += crossed[4].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
 	uzp1 v4.4s, v9.4s, v26.4s                   /* [7] 4x h[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
@@ -4455,6 +4897,10 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	smlal2 v7.2d, v23.4s, v17.4s                /* [11] 2x sum[7] += crossed[0].hi signed* twice[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v7.2d, v21.4s, v20.4s                /* [11] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v4.4s, v4.4s, v3.4s                    /* [7] 4x h[1] = h[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v4[0:32]<<51 in -0x2000400..0x2000400, v4[64:96]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v4[32:64]<<51 in -0x2000400..0x2000400, v4[96:128]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v4[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<77 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v4[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<77 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	uzp1 v5.4s, v29.4s, v22.4s                  /* [9] 4x h[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	add v6.4s, v16.4s, v16.4s                   /* [1] 4x twice[0] = h[0] + h[0]  (../field25519/arm64-pairs.qi:square+4) */
 	srsra v7.2d, v28.2d, #26                    /* [11] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
@@ -4462,14 +4908,26 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	add v17.4s, v4.4s, v4.4s                    /* [1] 4x twice[1] = h[1] + h[1]  (../field25519/arm64-pairs.qi:square+4) */
 	srsra v24.2d, v7.2d, #25                    /* [11] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [9] 4x h[2] = h[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<102 in -0x2000400..0x2000400, v5[64:96]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v5[32:64]<<102 in -0x2000400..0x2000400, v5[96:128]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v5[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<128 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v5[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<128 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	uzp1 v7.4s, v28.4s, v7.4s                   /* [11] 4x h[3] = even(sum[6], sum[7])  (../field25519/arm64-pairs.qi:carry+12) */
 	shl v18.2d, v24.2d, #38                     /* [11] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	srsra v27.2d, v24.2d, #26                   /* [11] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x h[3] = h[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	sshr v18.2d, v18.2d, #38                    /* [11] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x h[3] = h[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v7[0:32]<<153 in -0x2000400..0x2000400, v7[64:96]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v7[32:64]<<153 in -0x2000400..0x2000400, v7[96:128]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	add v19.4s, v5.4s, v5.4s                    /* [1] 4x twice[2] = h[2] + h[2]  (../field25519/arm64-pairs.qi:square+4) */
 	uzp1 v18.4s, v18.4s, v27.4s                 /* [11] 4x h[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 2: cut product0 = v18[0:32]<<204 in -0x2000400..0x2000400, v18[64:96]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v18[32:64]<<204 in -0x2000400..0x2000400, v18[96:128]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v18[64:96]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v18[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v18[96:128]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	ext v20.16b, v17.16b, v4.16b, #8            /* [1] crossed[1] = twice[1][1]h[1][0]  (../field25519/arm64-pairs.qi:square+5) */
 	ext v21.16b, v19.16b, v5.16b, #8            /* [1] crossed[2] = twice[2][1]h[2][0]  (../field25519/arm64-pairs.qi:square+5) */
 	add v22.4s, v7.4s, v7.4s                    /* [1] 4x twice[3] = h[3] + h[3]  (../field25519/arm64-pairs.qi:square+4) */
@@ -4554,19 +5012,37 @@ qk_ed25519_combine_neon.raise_and_multiply:
 	smlal2 v7.2d, v20.4s, v19.4s                /* [11] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	srsra v28.2d, v21.2d, #25                   /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v4.4s, v30.4s, v3.4s                   /* [5] 4x f[0] = f[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v4[0:32]<<0 in -0x2000400..0x2000400, v4[64:96]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v4[32:64]<<0 in -0x2000400..0x2000400, v4[96:128]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	ushl v26.4s, v26.4s, v2.4s                  /* [7] 4x f[1] = f[1] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v7.2d, v28.2d, #26                    /* [11] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	ushl v6.4s, v6.4s, v2.4s                    /* [9] 4x f[2] = f[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v23.2d, v7.2d, #25                    /* [11] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v5.4s, v26.4s, v3.4s                   /* [7] 4x f[1] = f[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v5[0:32]<<51 in -0x2000400..0x2000400, v5[64:96]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v5[32:64]<<51 in -0x2000400..0x2000400, v5[96:128]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	uzp1 v7.4s, v28.4s, v7.4s                   /* [11] 4x f[3] = even(sum[6], sum[7])  (../field25519/arm64-pairs.qi:carry+12) */
 	shl v16.2d, v23.2d, #38                     /* [11] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	sshl v6.4s, v6.4s, v3.4s                    /* [9] 4x f[2] = f[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v6[0:32]<<102 in -0x2000400..0x2000400, v6[64:96]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v6[32:64]<<102 in -0x2000400..0x2000400, v6[96:128]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x f[3] = f[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v27.2d, v23.2d, #26                   /* [11] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	sshr v16.2d, v16.2d, #38                    /* [11] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x f[3] = f[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v7[0:32]<<153 in -0x2000400..0x2000400, v7[64:96]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v7[32:64]<<153 in -0x2000400..0x2000400, v7[96:128]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	uzp1 v16.4s, v16.4s, v27.4s                 /* [11] 4x f[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 2: claim product1 == left1**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut product0 = v16[0:32]<<204 in -0x2000400..0x2000400, v16[64:96]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v16[32:64]<<204 in -0x2000400..0x2000400, v16[96:128]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: claim product0 == left0**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 4: claim product1 == left1**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 4: end */
 
 	b.ne .Lagain                                /* goto again if !=  (arm64-decode.qi:raise_and_multiply+11) */
 	str q4, [sp, #480]                          /* mem128[&kept_f_g + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */

@@ -194,6 +194,11 @@ qk_ed25519_vanishes_neon:
 	add x1, sp, #464                            /* f_at = &u  (../field25519/arm64-pairs.qi:times+2) */
 	add x2, sp, #544                            /* g_at = &v  (../field25519/arm64-pairs.qi:times+3) */
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
+	/* prove 1: base w0 = sp+624[0:32]<<0 in -0x2000400..0x2000400, sp+632[0:32]<<26 in -0x1000200..0x1000200, sp+640[0:32]<<51 in -0x2000400..0x2000400, sp+648[0:32]<<77 in -0x1000200..0x1000200, sp+656[0:32]<<102 in -0x2000400..0x2000400  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w0 = sp+664[0:32]<<128 in -0x1000200..0x1000200, sp+672[0:32]<<153 in -0x2000400..0x2000400, sp+680[0:32]<<179 in -0x1000200..0x1000200, sp+688[0:32]<<204 in -0x2000400..0x2000400, sp+696[0:32]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w1 = sp+624[32:64]<<0 in -0x2000400..0x2000400, sp+632[32:64]<<26 in -0x1000200..0x1000200, sp+640[32:64]<<51 in -0x2000400..0x2000400, sp+648[32:64]<<77 in -0x1000200..0x1000200, sp+656[32:64]<<102 in -0x2000400..0x2000400  (arm64-decode.qi:name_base+3) */
+	/* prove 1: base w1 = sp+664[32:64]<<128 in -0x1000200..0x1000200, sp+672[32:64]<<153 in -0x2000400..0x2000400, sp+680[32:64]<<179 in -0x1000200..0x1000200, sp+688[32:64]<<204 in -0x2000400..0x2000400, sp+696[32:64]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:name_base+3) */
+	/* prove 1: end */
 
 /* Decode / The power (p - 5) / 8 */
 	add x0, sp, #704                            /* product_at = &spare[0]  (../field25519/arm64-pairs.qi:times+1) */
@@ -254,6 +259,8 @@ qk_ed25519_vanishes_neon:
 	add x2, sp, #624                            /* g_at = &spare[2]  (arm64-decode.qi:raise_times+3) */
 	mov x3, #1                                  /* turns = 1  (arm64-decode.qi:raise_times+4) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (arm64-decode.qi:raise_times+5) */
+	/* prove 2: claim (exponent(product0), exponent(product1)) == ((P25519 - 5) // 8,) * 2  (arm64-decode.qi:claim_root+2) */
+	/* prove 2: end */
 
 /* Decode */
 	add x0, sp, #784                            /* product_at = &decoded_x  (../field25519/arm64-pairs.qi:times+1) */
@@ -507,6 +514,48 @@ qk_ed25519_vanishes_neon:
 	ldr x0, [sp, #16]                           /* last = addend_at  (arm64-windows.qi:make_multiples+19) */
 	cmp x3, x0                                  /* unsigned>? multiple_at - last  (arm64-windows.qi:make_multiples+20) */
 	b.ls .Lagain_3                              /* goto again_3 if !unsigned>  (arm64-windows.qi:make_multiples+21) */
+	/* prove 3: let multiples0 = ()  (arm64-windows.qi:make_multiples+23) */
+	/* prove 3: end */
+	/* prove 4: read minus = sp+2192[0:32]<<0 in -0x4000800..0x4000800, sp+2200[0:32]<<26 in -0x2000400..0x2000400, sp+2208[0:32]<<51 in -0x4000800..0x4000800, sp+2216[0:32]<<77 in -0x2000400..0x2000400, sp+2224[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 4: read minus = sp+2232[0:32]<<128 in -0x2000400..0x2000400, sp+2240[0:32]<<153 in -0x4000800..0x4000800, sp+2248[0:32]<<179 in -0x2000400..0x2000400, sp+2256[0:32]<<204 in -0x4000800..0x4000800, sp+2264[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 4: read plus = sp+2192[32:64]<<0 in -0x4000800..0x4000800, sp+2200[32:64]<<26 in -0x2000400..0x2000400, sp+2208[32:64]<<51 in -0x4000800..0x4000800, sp+2216[32:64]<<77 in -0x2000400..0x2000400, sp+2224[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 4: read plus = sp+2232[32:64]<<128 in -0x2000400..0x2000400, sp+2240[32:64]<<153 in -0x4000800..0x4000800, sp+2248[32:64]<<179 in -0x2000400..0x2000400, sp+2256[32:64]<<204 in -0x4000800..0x4000800, sp+2264[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 4: read t = sp+2272[0:32]<<0 in -0x4000800..0x4000800, sp+2280[0:32]<<26 in -0x2000400..0x2000400, sp+2288[0:32]<<51 in -0x4000800..0x4000800, sp+2296[0:32]<<77 in -0x2000400..0x2000400, sp+2304[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 4: read t = sp+2312[0:32]<<128 in -0x2000400..0x2000400, sp+2320[0:32]<<153 in -0x4000800..0x4000800, sp+2328[0:32]<<179 in -0x2000400..0x2000400, sp+2336[0:32]<<204 in -0x4000800..0x4000800, sp+2344[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 4: read z = sp+2272[32:64]<<0 in -0x4000800..0x4000800, sp+2280[32:64]<<26 in -0x2000400..0x2000400, sp+2288[32:64]<<51 in -0x4000800..0x4000800, sp+2296[32:64]<<77 in -0x2000400..0x2000400, sp+2304[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 4: read z = sp+2312[32:64]<<128 in -0x2000400..0x2000400, sp+2320[32:64]<<153 in -0x4000800..0x4000800, sp+2328[32:64]<<179 in -0x2000400..0x2000400, sp+2336[32:64]<<204 in -0x4000800..0x4000800, sp+2344[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 4: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 4: end */
+	/* prove 5: read minus = sp+2352[0:32]<<0 in -0x4000800..0x4000800, sp+2360[0:32]<<26 in -0x2000400..0x2000400, sp+2368[0:32]<<51 in -0x4000800..0x4000800, sp+2376[0:32]<<77 in -0x2000400..0x2000400, sp+2384[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 5: read minus = sp+2392[0:32]<<128 in -0x2000400..0x2000400, sp+2400[0:32]<<153 in -0x4000800..0x4000800, sp+2408[0:32]<<179 in -0x2000400..0x2000400, sp+2416[0:32]<<204 in -0x4000800..0x4000800, sp+2424[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 5: read plus = sp+2352[32:64]<<0 in -0x4000800..0x4000800, sp+2360[32:64]<<26 in -0x2000400..0x2000400, sp+2368[32:64]<<51 in -0x4000800..0x4000800, sp+2376[32:64]<<77 in -0x2000400..0x2000400, sp+2384[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 5: read plus = sp+2392[32:64]<<128 in -0x2000400..0x2000400, sp+2400[32:64]<<153 in -0x4000800..0x4000800, sp+2408[32:64]<<179 in -0x2000400..0x2000400, sp+2416[32:64]<<204 in -0x4000800..0x4000800, sp+2424[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 5: read t = sp+2432[0:32]<<0 in -0x4000800..0x4000800, sp+2440[0:32]<<26 in -0x2000400..0x2000400, sp+2448[0:32]<<51 in -0x4000800..0x4000800, sp+2456[0:32]<<77 in -0x2000400..0x2000400, sp+2464[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 5: read t = sp+2472[0:32]<<128 in -0x2000400..0x2000400, sp+2480[0:32]<<153 in -0x4000800..0x4000800, sp+2488[0:32]<<179 in -0x2000400..0x2000400, sp+2496[0:32]<<204 in -0x4000800..0x4000800, sp+2504[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 5: read z = sp+2432[32:64]<<0 in -0x4000800..0x4000800, sp+2440[32:64]<<26 in -0x2000400..0x2000400, sp+2448[32:64]<<51 in -0x4000800..0x4000800, sp+2456[32:64]<<77 in -0x2000400..0x2000400, sp+2464[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 5: read z = sp+2472[32:64]<<128 in -0x2000400..0x2000400, sp+2480[32:64]<<153 in -0x4000800..0x4000800, sp+2488[32:64]<<179 in -0x2000400..0x2000400, sp+2496[32:64]<<204 in -0x4000800..0x4000800, sp+2504[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 5: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 5: end */
+	/* prove 6: read minus = sp+2512[0:32]<<0 in -0x4000800..0x4000800, sp+2520[0:32]<<26 in -0x2000400..0x2000400, sp+2528[0:32]<<51 in -0x4000800..0x4000800, sp+2536[0:32]<<77 in -0x2000400..0x2000400, sp+2544[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 6: read minus = sp+2552[0:32]<<128 in -0x2000400..0x2000400, sp+2560[0:32]<<153 in -0x4000800..0x4000800, sp+2568[0:32]<<179 in -0x2000400..0x2000400, sp+2576[0:32]<<204 in -0x4000800..0x4000800, sp+2584[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 6: read plus = sp+2512[32:64]<<0 in -0x4000800..0x4000800, sp+2520[32:64]<<26 in -0x2000400..0x2000400, sp+2528[32:64]<<51 in -0x4000800..0x4000800, sp+2536[32:64]<<77 in -0x2000400..0x2000400, sp+2544[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 6: read plus = sp+2552[32:64]<<128 in -0x2000400..0x2000400, sp+2560[32:64]<<153 in -0x4000800..0x4000800, sp+2568[32:64]<<179 in -0x2000400..0x2000400, sp+2576[32:64]<<204 in -0x4000800..0x4000800, sp+2584[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 6: read t = sp+2592[0:32]<<0 in -0x4000800..0x4000800, sp+2600[0:32]<<26 in -0x2000400..0x2000400, sp+2608[0:32]<<51 in -0x4000800..0x4000800, sp+2616[0:32]<<77 in -0x2000400..0x2000400, sp+2624[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 6: read t = sp+2632[0:32]<<128 in -0x2000400..0x2000400, sp+2640[0:32]<<153 in -0x4000800..0x4000800, sp+2648[0:32]<<179 in -0x2000400..0x2000400, sp+2656[0:32]<<204 in -0x4000800..0x4000800, sp+2664[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 6: read z = sp+2592[32:64]<<0 in -0x4000800..0x4000800, sp+2600[32:64]<<26 in -0x2000400..0x2000400, sp+2608[32:64]<<51 in -0x4000800..0x4000800, sp+2616[32:64]<<77 in -0x2000400..0x2000400, sp+2624[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 6: read z = sp+2632[32:64]<<128 in -0x2000400..0x2000400, sp+2640[32:64]<<153 in -0x4000800..0x4000800, sp+2648[32:64]<<179 in -0x2000400..0x2000400, sp+2656[32:64]<<204 in -0x4000800..0x4000800, sp+2664[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 6: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 6: end */
+	/* prove 7: read minus = sp+2672[0:32]<<0 in -0x4000800..0x4000800, sp+2680[0:32]<<26 in -0x2000400..0x2000400, sp+2688[0:32]<<51 in -0x4000800..0x4000800, sp+2696[0:32]<<77 in -0x2000400..0x2000400, sp+2704[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 7: read minus = sp+2712[0:32]<<128 in -0x2000400..0x2000400, sp+2720[0:32]<<153 in -0x4000800..0x4000800, sp+2728[0:32]<<179 in -0x2000400..0x2000400, sp+2736[0:32]<<204 in -0x4000800..0x4000800, sp+2744[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 7: read plus = sp+2672[32:64]<<0 in -0x4000800..0x4000800, sp+2680[32:64]<<26 in -0x2000400..0x2000400, sp+2688[32:64]<<51 in -0x4000800..0x4000800, sp+2696[32:64]<<77 in -0x2000400..0x2000400, sp+2704[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 7: read plus = sp+2712[32:64]<<128 in -0x2000400..0x2000400, sp+2720[32:64]<<153 in -0x4000800..0x4000800, sp+2728[32:64]<<179 in -0x2000400..0x2000400, sp+2736[32:64]<<204 in -0x4000800..0x4000800, sp+2744[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 7: read t = sp+2752[0:32]<<0 in -0x4000800..0x4000800, sp+2760[0:32]<<26 in -0x2000400..0x2000400, sp+2768[0:32]<<51 in -0x4000800..0x4000800, sp+2776[0:32]<<77 in -0x2000400..0x2000400, sp+2784[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 7: read t = sp+2792[0:32]<<128 in -0x2000400..0x2000400, sp+2800[0:32]<<153 in -0x4000800..0x4000800, sp+2808[0:32]<<179 in -0x2000400..0x2000400, sp+2816[0:32]<<204 in -0x4000800..0x4000800, sp+2824[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 7: read z = sp+2752[32:64]<<0 in -0x4000800..0x4000800, sp+2760[32:64]<<26 in -0x2000400..0x2000400, sp+2768[32:64]<<51 in -0x4000800..0x4000800, sp+2776[32:64]<<77 in -0x2000400..0x2000400, sp+2784[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 7: read z = sp+2792[32:64]<<128 in -0x2000400..0x2000400, sp+2800[32:64]<<153 in -0x4000800..0x4000800, sp+2808[32:64]<<179 in -0x2000400..0x2000400, sp+2816[32:64]<<204 in -0x4000800..0x4000800, sp+2824[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 7: let multiples0 = multiples0 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 7: end */
 	ldr q4, [sp, #784]                          /* x[0] = mem128[&decoded_x + 0]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q5, [sp, #800]                          /* x[1] = mem128[&decoded_x + 16]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q6, [sp, #816]                          /* x[2] = mem128[&decoded_x + 32]  (../field25519/arm64-pairs.qi:load+2) */
@@ -565,6 +614,48 @@ qk_ed25519_vanishes_neon:
 	ldr x0, [sp, #16]                           /* last = addend_at  (arm64-windows.qi:make_multiples+19) */
 	cmp x3, x0                                  /* unsigned>? multiple_at - last  (arm64-windows.qi:make_multiples+20) */
 	b.ls .Lagain_4                              /* goto again_4 if !unsigned>  (arm64-windows.qi:make_multiples+21) */
+	/* prove 8: let multiples1 = ()  (arm64-windows.qi:make_multiples+23) */
+	/* prove 8: end */
+	/* prove 9: read minus = sp+2832[0:32]<<0 in -0x4000800..0x4000800, sp+2840[0:32]<<26 in -0x2000400..0x2000400, sp+2848[0:32]<<51 in -0x4000800..0x4000800, sp+2856[0:32]<<77 in -0x2000400..0x2000400, sp+2864[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 9: read minus = sp+2872[0:32]<<128 in -0x2000400..0x2000400, sp+2880[0:32]<<153 in -0x4000800..0x4000800, sp+2888[0:32]<<179 in -0x2000400..0x2000400, sp+2896[0:32]<<204 in -0x4000800..0x4000800, sp+2904[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 9: read plus = sp+2832[32:64]<<0 in -0x4000800..0x4000800, sp+2840[32:64]<<26 in -0x2000400..0x2000400, sp+2848[32:64]<<51 in -0x4000800..0x4000800, sp+2856[32:64]<<77 in -0x2000400..0x2000400, sp+2864[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 9: read plus = sp+2872[32:64]<<128 in -0x2000400..0x2000400, sp+2880[32:64]<<153 in -0x4000800..0x4000800, sp+2888[32:64]<<179 in -0x2000400..0x2000400, sp+2896[32:64]<<204 in -0x4000800..0x4000800, sp+2904[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 9: read t = sp+2912[0:32]<<0 in -0x4000800..0x4000800, sp+2920[0:32]<<26 in -0x2000400..0x2000400, sp+2928[0:32]<<51 in -0x4000800..0x4000800, sp+2936[0:32]<<77 in -0x2000400..0x2000400, sp+2944[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 9: read t = sp+2952[0:32]<<128 in -0x2000400..0x2000400, sp+2960[0:32]<<153 in -0x4000800..0x4000800, sp+2968[0:32]<<179 in -0x2000400..0x2000400, sp+2976[0:32]<<204 in -0x4000800..0x4000800, sp+2984[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 9: read z = sp+2912[32:64]<<0 in -0x4000800..0x4000800, sp+2920[32:64]<<26 in -0x2000400..0x2000400, sp+2928[32:64]<<51 in -0x4000800..0x4000800, sp+2936[32:64]<<77 in -0x2000400..0x2000400, sp+2944[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 9: read z = sp+2952[32:64]<<128 in -0x2000400..0x2000400, sp+2960[32:64]<<153 in -0x4000800..0x4000800, sp+2968[32:64]<<179 in -0x2000400..0x2000400, sp+2976[32:64]<<204 in -0x4000800..0x4000800, sp+2984[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 9: let multiples1 = multiples1 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 9: end */
+	/* prove 10: read minus = sp+2992[0:32]<<0 in -0x4000800..0x4000800, sp+3000[0:32]<<26 in -0x2000400..0x2000400, sp+3008[0:32]<<51 in -0x4000800..0x4000800, sp+3016[0:32]<<77 in -0x2000400..0x2000400, sp+3024[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 10: read minus = sp+3032[0:32]<<128 in -0x2000400..0x2000400, sp+3040[0:32]<<153 in -0x4000800..0x4000800, sp+3048[0:32]<<179 in -0x2000400..0x2000400, sp+3056[0:32]<<204 in -0x4000800..0x4000800, sp+3064[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 10: read plus = sp+2992[32:64]<<0 in -0x4000800..0x4000800, sp+3000[32:64]<<26 in -0x2000400..0x2000400, sp+3008[32:64]<<51 in -0x4000800..0x4000800, sp+3016[32:64]<<77 in -0x2000400..0x2000400, sp+3024[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 10: read plus = sp+3032[32:64]<<128 in -0x2000400..0x2000400, sp+3040[32:64]<<153 in -0x4000800..0x4000800, sp+3048[32:64]<<179 in -0x2000400..0x2000400, sp+3056[32:64]<<204 in -0x4000800..0x4000800, sp+3064[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 10: read t = sp+3072[0:32]<<0 in -0x4000800..0x4000800, sp+3080[0:32]<<26 in -0x2000400..0x2000400, sp+3088[0:32]<<51 in -0x4000800..0x4000800, sp+3096[0:32]<<77 in -0x2000400..0x2000400, sp+3104[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 10: read t = sp+3112[0:32]<<128 in -0x2000400..0x2000400, sp+3120[0:32]<<153 in -0x4000800..0x4000800, sp+3128[0:32]<<179 in -0x2000400..0x2000400, sp+3136[0:32]<<204 in -0x4000800..0x4000800, sp+3144[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 10: read z = sp+3072[32:64]<<0 in -0x4000800..0x4000800, sp+3080[32:64]<<26 in -0x2000400..0x2000400, sp+3088[32:64]<<51 in -0x4000800..0x4000800, sp+3096[32:64]<<77 in -0x2000400..0x2000400, sp+3104[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 10: read z = sp+3112[32:64]<<128 in -0x2000400..0x2000400, sp+3120[32:64]<<153 in -0x4000800..0x4000800, sp+3128[32:64]<<179 in -0x2000400..0x2000400, sp+3136[32:64]<<204 in -0x4000800..0x4000800, sp+3144[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 10: let multiples1 = multiples1 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 10: end */
+	/* prove 11: read minus = sp+3152[0:32]<<0 in -0x4000800..0x4000800, sp+3160[0:32]<<26 in -0x2000400..0x2000400, sp+3168[0:32]<<51 in -0x4000800..0x4000800, sp+3176[0:32]<<77 in -0x2000400..0x2000400, sp+3184[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 11: read minus = sp+3192[0:32]<<128 in -0x2000400..0x2000400, sp+3200[0:32]<<153 in -0x4000800..0x4000800, sp+3208[0:32]<<179 in -0x2000400..0x2000400, sp+3216[0:32]<<204 in -0x4000800..0x4000800, sp+3224[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 11: read plus = sp+3152[32:64]<<0 in -0x4000800..0x4000800, sp+3160[32:64]<<26 in -0x2000400..0x2000400, sp+3168[32:64]<<51 in -0x4000800..0x4000800, sp+3176[32:64]<<77 in -0x2000400..0x2000400, sp+3184[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 11: read plus = sp+3192[32:64]<<128 in -0x2000400..0x2000400, sp+3200[32:64]<<153 in -0x4000800..0x4000800, sp+3208[32:64]<<179 in -0x2000400..0x2000400, sp+3216[32:64]<<204 in -0x4000800..0x4000800, sp+3224[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 11: read t = sp+3232[0:32]<<0 in -0x4000800..0x4000800, sp+3240[0:32]<<26 in -0x2000400..0x2000400, sp+3248[0:32]<<51 in -0x4000800..0x4000800, sp+3256[0:32]<<77 in -0x2000400..0x2000400, sp+3264[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 11: read t = sp+3272[0:32]<<128 in -0x2000400..0x2000400, sp+3280[0:32]<<153 in -0x4000800..0x4000800, sp+3288[0:32]<<179 in -0x2000400..0x2000400, sp+3296[0:32]<<204 in -0x4000800..0x4000800, sp+3304[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 11: read z = sp+3232[32:64]<<0 in -0x4000800..0x4000800, sp+3240[32:64]<<26 in -0x2000400..0x2000400, sp+3248[32:64]<<51 in -0x4000800..0x4000800, sp+3256[32:64]<<77 in -0x2000400..0x2000400, sp+3264[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 11: read z = sp+3272[32:64]<<128 in -0x2000400..0x2000400, sp+3280[32:64]<<153 in -0x4000800..0x4000800, sp+3288[32:64]<<179 in -0x2000400..0x2000400, sp+3296[32:64]<<204 in -0x4000800..0x4000800, sp+3304[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 11: let multiples1 = multiples1 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 11: end */
+	/* prove 12: read minus = sp+3312[0:32]<<0 in -0x4000800..0x4000800, sp+3320[0:32]<<26 in -0x2000400..0x2000400, sp+3328[0:32]<<51 in -0x4000800..0x4000800, sp+3336[0:32]<<77 in -0x2000400..0x2000400, sp+3344[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 12: read minus = sp+3352[0:32]<<128 in -0x2000400..0x2000400, sp+3360[0:32]<<153 in -0x4000800..0x4000800, sp+3368[0:32]<<179 in -0x2000400..0x2000400, sp+3376[0:32]<<204 in -0x4000800..0x4000800, sp+3384[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 12: read plus = sp+3312[32:64]<<0 in -0x4000800..0x4000800, sp+3320[32:64]<<26 in -0x2000400..0x2000400, sp+3328[32:64]<<51 in -0x4000800..0x4000800, sp+3336[32:64]<<77 in -0x2000400..0x2000400, sp+3344[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 12: read plus = sp+3352[32:64]<<128 in -0x2000400..0x2000400, sp+3360[32:64]<<153 in -0x4000800..0x4000800, sp+3368[32:64]<<179 in -0x2000400..0x2000400, sp+3376[32:64]<<204 in -0x4000800..0x4000800, sp+3384[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 12: read t = sp+3392[0:32]<<0 in -0x4000800..0x4000800, sp+3400[0:32]<<26 in -0x2000400..0x2000400, sp+3408[0:32]<<51 in -0x4000800..0x4000800, sp+3416[0:32]<<77 in -0x2000400..0x2000400, sp+3424[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 12: read t = sp+3432[0:32]<<128 in -0x2000400..0x2000400, sp+3440[0:32]<<153 in -0x4000800..0x4000800, sp+3448[0:32]<<179 in -0x2000400..0x2000400, sp+3456[0:32]<<204 in -0x4000800..0x4000800, sp+3464[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 12: read z = sp+3392[32:64]<<0 in -0x4000800..0x4000800, sp+3400[32:64]<<26 in -0x2000400..0x2000400, sp+3408[32:64]<<51 in -0x4000800..0x4000800, sp+3416[32:64]<<77 in -0x2000400..0x2000400, sp+3424[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 12: read z = sp+3432[32:64]<<128 in -0x2000400..0x2000400, sp+3440[32:64]<<153 in -0x4000800..0x4000800, sp+3448[32:64]<<179 in -0x2000400..0x2000400, sp+3456[32:64]<<204 in -0x4000800..0x4000800, sp+3464[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 12: let multiples1 = multiples1 + ((minus, plus, t, z),)  (arm64-windows.qi:make_multiples+28) */
+	/* prove 12: end */
 
 /* Double and add */
 	add x0, sp, #1680                           /* c_at = &c_digits  (arm64_vanishes_neon.q:find_top+2) */
@@ -608,12 +699,14 @@ qk_ed25519_vanishes_neon:
 	ldr x1, [sp, #0]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_2                            /* goto done_2 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	add x2, sp, #2192                           /* at = &a_multiples  (arm64-windows.qi:find_entry+9) */
-	mov x3, #160                                /* size = 160  (arm64-windows.qi:find_entry+10) */
-	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 13: cases n = x1[1:64]<<0 in -0x4..0x3  (arm64-windows.qi:find_entry+7) */
+	/* prove 13: end */
+	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	add x2, sp, #2192                           /* at = &a_multiples  (arm64-windows.qi:find_entry+12) */
+	mov x3, #160                                /* size = 160  (arm64-windows.qi:find_entry+13) */
+	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 	cbz x0, .Lpositive                          /* goto positive if negate == 0  (arm64-windows.qi:add_point_digit+3) */
 	ldr q22, [x2, #16]                          /* f[1] = mem128[at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
 	adrp x0, .Llane_patterns                    /* at = &lane_patterns  (../field25519/arm64-pairs.qi:load_signs+2) */
@@ -651,19 +744,32 @@ qk_ed25519_vanishes_neon:
 	str q27, [sp, #1296]                        /* mem128[&negative_multiple + 32] = f[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q26, [sp, #1392]                        /* mem128[&negative_multiple + 128] = t_z[3]  (../field25519/arm64-pairs.qi:store+2) */
 .Lpositive:
-	str x2, [sp, #16]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+6) */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+7) */
+	/* prove 14: read minus = *x2[0:32]<<0 in -0x4000800..0x4000800, *x2[64:96]<<26 in -0x2000400..0x2000400, *x2[128:160]<<51 in -0x4000800..0x4000800, *x2[192:224]<<77 in -0x2000400..0x2000400, *x2[256:288]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 14: read minus = *x2[320:352]<<128 in -0x2000400..0x2000400, *x2[384:416]<<153 in -0x4000800..0x4000800, *x2[448:480]<<179 in -0x2000400..0x2000400, *x2[512:544]<<204 in -0x4000800..0x4000800, *x2[576:608]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 14: read plus = *x2[32:64]<<0 in -0x4000800..0x4000800, *x2[96:128]<<26 in -0x2000400..0x2000400, *x2[160:192]<<51 in -0x4000800..0x4000800, *x2[224:256]<<77 in -0x2000400..0x2000400, *x2[288:320]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 14: read plus = *x2[352:384]<<128 in -0x2000400..0x2000400, *x2[416:448]<<153 in -0x4000800..0x4000800, *x2[480:512]<<179 in -0x2000400..0x2000400, *x2[544:576]<<204 in -0x4000800..0x4000800, *x2[608:640]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 14: read t = *x2[640:672]<<0 in -0x4000800..0x4000800, *x2[704:736]<<26 in -0x2000400..0x2000400, *x2[768:800]<<51 in -0x4000800..0x4000800, *x2[832:864]<<77 in -0x2000400..0x2000400, *x2[896:928]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 14: read t = *x2[960:992]<<128 in -0x2000400..0x2000400, *x2[1024:1056]<<153 in -0x4000800..0x4000800, *x2[1088:1120]<<179 in -0x2000400..0x2000400, *x2[1152:1184]<<204 in -0x4000800..0x4000800, *x2[1216:1248]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 14: read z = *x2[672:704]<<0 in -0x4000800..0x4000800, *x2[736:768]<<26 in -0x2000400..0x2000400, *x2[800:832]<<51 in -0x4000800..0x4000800, *x2[864:896]<<77 in -0x2000400..0x2000400, *x2[928:960]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 14: read z = *x2[992:1024]<<128 in -0x2000400..0x2000400, *x2[1056:1088]<<153 in -0x4000800..0x4000800, *x2[1120:1152]<<179 in -0x2000400..0x2000400, *x2[1184:1216]<<204 in -0x4000800..0x4000800, *x2[1248:1280]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 14: claim (minus, plus, t, z) == signed_entry(multiples0, 2 * n + 1, 2) mod P25519  (arm64-windows.qi:add_point_digit+8) */
+	/* prove 14: join  (arm64-windows.qi:add_point_digit+9) */
+	/* prove 14: end */
+	str x2, [sp, #16]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+11) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+12) */
 .Ldone_2:
 	add x0, sp, #1936                           /* at = &d_digits + 0  (arm64-windows.qi:find_entry+2) */
 	ldr x1, [sp, #0]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_3                            /* goto done_3 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	add x2, sp, #2832                           /* at = &r_multiples  (arm64-windows.qi:find_entry+9) */
-	mov x3, #160                                /* size = 160  (arm64-windows.qi:find_entry+10) */
-	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 15: cases n = x1[1:64]<<0 in -0x4..0x3  (arm64-windows.qi:find_entry+7) */
+	/* prove 15: end */
+	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	add x2, sp, #2832                           /* at = &r_multiples  (arm64-windows.qi:find_entry+12) */
+	mov x3, #160                                /* size = 160  (arm64-windows.qi:find_entry+13) */
+	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 	cbz x0, .Lpositive_2                        /* goto positive_2 if negate == 0  (arm64-windows.qi:add_point_digit+3) */
 	ldr q22, [x2, #48]                          /* f[3] = mem128[at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
 	ldr q23, [x2, #32]                          /* f[2] = mem128[at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
@@ -701,8 +807,19 @@ qk_ed25519_vanishes_neon:
 	str q28, [sp, #1280]                        /* mem128[&negative_multiple + 16] = f[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q30, [sp, #1408]                        /* mem128[&negative_multiple + 144] = t_z[4]  (../field25519/arm64-pairs.qi:store+2) */
 .Lpositive_2:
-	str x2, [sp, #16]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+6) */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+7) */
+	/* prove 16: read minus = *x2[0:32]<<0 in -0x4000800..0x4000800, *x2[64:96]<<26 in -0x2000400..0x2000400, *x2[128:160]<<51 in -0x4000800..0x4000800, *x2[192:224]<<77 in -0x2000400..0x2000400, *x2[256:288]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 16: read minus = *x2[320:352]<<128 in -0x2000400..0x2000400, *x2[384:416]<<153 in -0x4000800..0x4000800, *x2[448:480]<<179 in -0x2000400..0x2000400, *x2[512:544]<<204 in -0x4000800..0x4000800, *x2[576:608]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 16: read plus = *x2[32:64]<<0 in -0x4000800..0x4000800, *x2[96:128]<<26 in -0x2000400..0x2000400, *x2[160:192]<<51 in -0x4000800..0x4000800, *x2[224:256]<<77 in -0x2000400..0x2000400, *x2[288:320]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 16: read plus = *x2[352:384]<<128 in -0x2000400..0x2000400, *x2[416:448]<<153 in -0x4000800..0x4000800, *x2[480:512]<<179 in -0x2000400..0x2000400, *x2[544:576]<<204 in -0x4000800..0x4000800, *x2[608:640]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 16: read t = *x2[640:672]<<0 in -0x4000800..0x4000800, *x2[704:736]<<26 in -0x2000400..0x2000400, *x2[768:800]<<51 in -0x4000800..0x4000800, *x2[832:864]<<77 in -0x2000400..0x2000400, *x2[896:928]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 16: read t = *x2[960:992]<<128 in -0x2000400..0x2000400, *x2[1024:1056]<<153 in -0x4000800..0x4000800, *x2[1088:1120]<<179 in -0x2000400..0x2000400, *x2[1152:1184]<<204 in -0x4000800..0x4000800, *x2[1216:1248]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 16: read z = *x2[672:704]<<0 in -0x4000800..0x4000800, *x2[736:768]<<26 in -0x2000400..0x2000400, *x2[800:832]<<51 in -0x4000800..0x4000800, *x2[864:896]<<77 in -0x2000400..0x2000400, *x2[928:960]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 16: read z = *x2[992:1024]<<128 in -0x2000400..0x2000400, *x2[1056:1088]<<153 in -0x4000800..0x4000800, *x2[1120:1152]<<179 in -0x2000400..0x2000400, *x2[1184:1216]<<204 in -0x4000800..0x4000800, *x2[1248:1280]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 16: claim (minus, plus, t, z) == signed_entry(multiples1, 2 * n + 1, 2) mod P25519  (arm64-windows.qi:add_point_digit+8) */
+	/* prove 16: join  (arm64-windows.qi:add_point_digit+9) */
+	/* prove 16: end */
+	str x2, [sp, #16]                           /* addend_at = at  (arm64-windows.qi:add_point_digit+11) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_point_digit+12) */
 .Ldone_3:
 	ldr x2, [sp, #0]                            /* top = place  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+26) */
 	cmp x2, #128                                /* unsigned<? top - 128  (arm64_vanishes_neon.q:qk_ed25519_vanishes_neon+27) */
@@ -711,13 +828,15 @@ qk_ed25519_vanishes_neon:
 	ldr x1, [sp, #0]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_4                            /* goto done_4 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	adrp x2, .Lhalves_multiples                 /* at = &halves_multiples  (arm64-windows.qi:find_entry+9) */
-	add x2, x2, :lo12:.Lhalves_multiples        /* at = &halves_multiples  (arm64-windows.qi:find_entry+9) */
-	mov x3, #96                                 /* size = 96  (arm64-windows.qi:find_entry+10) */
-	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 17: cases n = x1[1:64]<<0 in -0x40..0x3f  (arm64-windows.qi:find_entry+7) */
+	/* prove 17: end */
+	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	adrp x2, .Lhalves_multiples                 /* at = &halves_multiples  (arm64-windows.qi:find_entry+12) */
+	add x2, x2, :lo12:.Lhalves_multiples        /* at = &halves_multiples  (arm64-windows.qi:find_entry+12) */
+	mov x3, #96                                 /* size = 96  (arm64-windows.qi:find_entry+13) */
+	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 
 /* Double and add; ordered by `schedule`: */
 /*   [1] the rest */
@@ -815,21 +934,34 @@ qk_ed25519_vanishes_neon:
 	str w1, [sp, #1172]                         /* [2] mem32[&affine_addend + 68] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
 	ubfx x0, x15, #0, #25                       /* [2] f[5] = bits 0 f[5] 24 of second[2]  (../field25519/arm64-bytes.qi:cut_bits+3) */
 	str w0, [sp, #1148]                         /* [2] mem32[&affine_addend + 44] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
+	/* prove 18: read minus = sp+1104[0:32]<<0 in -0x4000800..0x4000800, sp+1112[0:32]<<26 in -0x2000400..0x2000400, sp+1120[0:32]<<51 in -0x4000800..0x4000800, sp+1128[0:32]<<77 in -0x2000400..0x2000400, sp+1136[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 18: read minus = sp+1144[0:32]<<128 in -0x2000400..0x2000400, sp+1152[0:32]<<153 in -0x4000800..0x4000800, sp+1160[0:32]<<179 in -0x2000400..0x2000400, sp+1168[0:32]<<204 in -0x4000800..0x4000800, sp+1176[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 18: read plus = sp+1104[32:64]<<0 in -0x4000800..0x4000800, sp+1112[32:64]<<26 in -0x2000400..0x2000400, sp+1120[32:64]<<51 in -0x4000800..0x4000800, sp+1128[32:64]<<77 in -0x2000400..0x2000400, sp+1136[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 18: read plus = sp+1144[32:64]<<128 in -0x2000400..0x2000400, sp+1152[32:64]<<153 in -0x4000800..0x4000800, sp+1160[32:64]<<179 in -0x2000400..0x2000400, sp+1168[32:64]<<204 in -0x4000800..0x4000800, sp+1176[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 18: read t = sp+1184[0:32]<<0 in -0x4000800..0x4000800, sp+1192[0:32]<<26 in -0x2000400..0x2000400, sp+1200[0:32]<<51 in -0x4000800..0x4000800, sp+1208[0:32]<<77 in -0x2000400..0x2000400, sp+1216[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 18: read t = sp+1224[0:32]<<128 in -0x2000400..0x2000400, sp+1232[0:32]<<153 in -0x4000800..0x4000800, sp+1240[0:32]<<179 in -0x2000400..0x2000400, sp+1248[0:32]<<204 in -0x4000800..0x4000800, sp+1256[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 18: read z = sp+1184[32:64]<<0 in -0x4000800..0x4000800, sp+1192[32:64]<<26 in -0x2000400..0x2000400, sp+1200[32:64]<<51 in -0x4000800..0x4000800, sp+1208[32:64]<<77 in -0x2000400..0x2000400, sp+1216[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 18: read z = sp+1224[32:64]<<128 in -0x2000400..0x2000400, sp+1232[32:64]<<153 in -0x4000800..0x4000800, sp+1240[32:64]<<179 in -0x2000400..0x2000400, sp+1248[32:64]<<204 in -0x4000800..0x4000800, sp+1256[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 18: claim (minus, plus, t, z) == addend(base_multiple((2 * n + 1) * 2**0)) mod P25519  (arm64-windows.qi:add_base_digit+14) */
+	/* prove 18: join  (arm64-windows.qi:add_base_digit+15) */
+	/* prove 18: end */
 
 /* Double and add */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+12) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+17) */
 .Ldone_4:
 	add x0, sp, #1552                           /* at = &s_digits + 128  (arm64-windows.qi:find_entry+2) */
 	ldr x1, [sp, #0]                            /* index = place  (arm64-windows.qi:find_entry+3) */
 	ldrsb x1, [x0, x1]                          /* index = (int8) mem8[at + index]  (arm64-windows.qi:find_entry+4) */
 	cbz x1, .Ldone_5                            /* goto done_5 if index == 0  (arm64-windows.qi:find_entry+5) */
-	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+6) */
-	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+7) */
-	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+8) */
-	adrp x2, .Lhalves_multiples                 /* at = &halves_multiples  (arm64-windows.qi:find_entry+9) */
-	add x2, x2, :lo12:.Lhalves_multiples        /* at = &halves_multiples  (arm64-windows.qi:find_entry+9) */
-	mov x3, #96                                 /* size = 96  (arm64-windows.qi:find_entry+10) */
-	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+11) */
+	/* prove 19: cases n = x1[1:64]<<0 in -0x40..0x3f  (arm64-windows.qi:find_entry+7) */
+	/* prove 19: end */
+	asr x0, x1, #63                             /* negate = index signed>> 63  (arm64-windows.qi:find_entry+9) */
+	eor x1, x1, x0                              /* index ^= negate  (arm64-windows.qi:find_entry+10) */
+	lsr x1, x1, #1                              /* index unsigned>>= 1  (arm64-windows.qi:find_entry+11) */
+	adrp x2, .Lhalves_multiples                 /* at = &halves_multiples  (arm64-windows.qi:find_entry+12) */
+	add x2, x2, :lo12:.Lhalves_multiples        /* at = &halves_multiples  (arm64-windows.qi:find_entry+12) */
+	mov x3, #96                                 /* size = 96  (arm64-windows.qi:find_entry+13) */
+	umaddl x2, w1, w3, x2                       /* at += index.lo unsigned* size.lo  (arm64-windows.qi:find_entry+14) */
 	mov x1, #0x1800                             /* skipped = 0x1800  (arm64-windows.qi:add_base_digit+5) */
 	add x2, x2, x1                              /* at += skipped  (arm64-windows.qi:add_base_digit+6) */
 
@@ -929,9 +1061,20 @@ qk_ed25519_vanishes_neon:
 	and x7, x7, #0x3ffffff                      /* [2] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
 	str w7, [sp, #1200]                         /* [2] mem32[&affine_addend + 96] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
 	str w0, [sp, #1168]                         /* [2] mem32[&affine_addend + 64] = f[8]  (../field25519/arm64-single.qi:store_limbs+4) */
+	/* prove 20: read minus = sp+1104[0:32]<<0 in -0x4000800..0x4000800, sp+1112[0:32]<<26 in -0x2000400..0x2000400, sp+1120[0:32]<<51 in -0x4000800..0x4000800, sp+1128[0:32]<<77 in -0x2000400..0x2000400, sp+1136[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+1) */
+	/* prove 20: read minus = sp+1144[0:32]<<128 in -0x2000400..0x2000400, sp+1152[0:32]<<153 in -0x4000800..0x4000800, sp+1160[0:32]<<179 in -0x2000400..0x2000400, sp+1168[0:32]<<204 in -0x4000800..0x4000800, sp+1176[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+1) */
+	/* prove 20: read plus = sp+1104[32:64]<<0 in -0x4000800..0x4000800, sp+1112[32:64]<<26 in -0x2000400..0x2000400, sp+1120[32:64]<<51 in -0x4000800..0x4000800, sp+1128[32:64]<<77 in -0x2000400..0x2000400, sp+1136[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+2) */
+	/* prove 20: read plus = sp+1144[32:64]<<128 in -0x2000400..0x2000400, sp+1152[32:64]<<153 in -0x4000800..0x4000800, sp+1160[32:64]<<179 in -0x2000400..0x2000400, sp+1168[32:64]<<204 in -0x4000800..0x4000800, sp+1176[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+2) */
+	/* prove 20: read t = sp+1184[0:32]<<0 in -0x4000800..0x4000800, sp+1192[0:32]<<26 in -0x2000400..0x2000400, sp+1200[0:32]<<51 in -0x4000800..0x4000800, sp+1208[0:32]<<77 in -0x2000400..0x2000400, sp+1216[0:32]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+3) */
+	/* prove 20: read t = sp+1224[0:32]<<128 in -0x2000400..0x2000400, sp+1232[0:32]<<153 in -0x4000800..0x4000800, sp+1240[0:32]<<179 in -0x2000400..0x2000400, sp+1248[0:32]<<204 in -0x4000800..0x4000800, sp+1256[0:32]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+3) */
+	/* prove 20: read z = sp+1184[32:64]<<0 in -0x4000800..0x4000800, sp+1192[32:64]<<26 in -0x2000400..0x2000400, sp+1200[32:64]<<51 in -0x4000800..0x4000800, sp+1208[32:64]<<77 in -0x2000400..0x2000400, sp+1216[32:64]<<102 in -0x4000800..0x4000800  (arm64-windows.qi:read_addend+4) */
+	/* prove 20: read z = sp+1224[32:64]<<128 in -0x2000400..0x2000400, sp+1232[32:64]<<153 in -0x4000800..0x4000800, sp+1240[32:64]<<179 in -0x2000400..0x2000400, sp+1248[32:64]<<204 in -0x4000800..0x4000800, sp+1256[32:64]<<230 in -0x2000400..0x2000400  (arm64-windows.qi:read_addend+4) */
+	/* prove 20: claim (minus, plus, t, z) == addend(base_multiple((2 * n + 1) * 2**128)) mod P25519  (arm64-windows.qi:add_base_digit+14) */
+	/* prove 20: join  (arm64-windows.qi:add_base_digit+15) */
+	/* prove 20: end */
 
 /* Double and add */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+12) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-windows.qi:add_base_digit+17) */
 .Ldone_5:
 .Labove_s:
 	ldr x0, [sp, #0]                            /* left = place  (arm64-windows.qi:next_place+2) */
@@ -1122,14 +1265,32 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 /*   [11] Double and cross one factor, and wrap the other / Column 5 */
 /*   [12] Double and cross one factor, and wrap the other / Column 7 */
 	ldr q4, [x1, #32]                           /* [1] f[2] = mem128[f_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v4[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q5, [x2, #32]                           /* [1] g[2] = mem128[g_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v5[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v5[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q6, [x1, #16]                           /* [1] f[1] = mem128[f_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v6[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v6[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v6[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v6[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q7, [x2, #48]                           /* [1] g[3] = mem128[g_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q16, [x2, #16]                          /* [1] g[1] = mem128[g_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v16[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v16[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q17, [x2, #64]                          /* [1] g[4] = mem128[g_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v17[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v17[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v17[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v17[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q18, [x1, #0]                           /* [1] f[0] = mem128[f_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v18[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v18[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v18[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v18[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q19, [x1, #48]                          /* [1] f[3] = mem128[f_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v19[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v19[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v19[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v19[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q20, [x1, #64]                          /* [1] f[4] = mem128[f_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v20[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v20[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v20[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v20[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ushl v21.4s, v4.4s, v1.4s                   /* [2] 4x doubled[2] = f[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	ext v4.16b, v4.16b, v4.16b, #8              /* [2] crossed[2] = f[2][1]f[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	ext v22.16b, v6.16b, v6.16b, #8             /* [2] crossed[1] = f[1][1]f[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
@@ -1141,6 +1302,8 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	smull v26.2d, v4.2s, v5.2s                  /* [4] 2x sum[9] = crossed[2].lo signed* g[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal2 v26.2d, v4.4s, v5.4s                 /* [4] 2x sum[9] += crossed[2].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	ldr q27, [x2, #0]                           /* [1] g[0] = mem128[g_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v27[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v27[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v27[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v27[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	smlal2 v23.2d, v21.4s, v16.4s               /* [3] 2x sum[8] += doubled[2].hi signed* g[1].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v23.2d, v6.2s, v7.2s                  /* [3] 2x sum[8] += doubled[1].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v23.2d, v6.4s, v5.4s                 /* [3] 2x sum[8] += doubled[1].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -1257,6 +1420,8 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	smlal2 v11.2d, v20.4s, v29.4s               /* [10] 2x sum[6] += doubled[4].hi signed* wrapped[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v6.2d, v19.4s, v27.4s                /* [12] 2x sum[7] += crossed[3].hi signed* g[0].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v4.4s, v4.4s, v3.4s                    /* [6] 4x h[0] = h[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v4[0:32]<<0 in -0x2000400..0x2000400, v4[64:96]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v4[32:64]<<0 in -0x2000400..0x2000400, v4[96:128]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v5.4s, v12.4s, v9.4s                   /* [8] 4x h[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
 	srsra v11.2d, v13.2d, #25                   /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	smlal v6.2d, v18.2s, v7.2s                  /* [12] 2x sum[7] += crossed[0].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
@@ -1266,11 +1431,15 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	ushl v5.4s, v5.4s, v2.4s                    /* [8] 4x h[1] = h[1] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	uzp1 v7.4s, v30.4s, v13.4s                  /* [11] 4x h[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [8] 4x h[1] = h[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<51 in -0x2000400..0x2000400, v5[64:96]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v5[32:64]<<51 in -0x2000400..0x2000400, v5[96:128]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	srsra v6.2d, v11.2d, #26                    /* [12] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	str q4, [x0, #0]                            /* [1] mem128[product_at + 0] = h[0]  (../field25519/arm64-pairs.qi:store_through+2) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x h[2] = h[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v23.2d, v6.2d, #25                    /* [12] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x h[2] = h[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v7[0:32]<<102 in -0x2000400..0x2000400, v7[64:96]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v7[32:64]<<102 in -0x2000400..0x2000400, v7[96:128]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q5, [x0, #16]                           /* [1] mem128[product_at + 16] = h[1]  (../field25519/arm64-pairs.qi:store_through+2) */
 	shl v4.2d, v23.2d, #38                      /* [12] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	str q7, [x0, #32]                           /* [1] mem128[product_at + 32] = h[2]  (../field25519/arm64-pairs.qi:store_through+2) */
@@ -1279,9 +1448,17 @@ qk_ed25519_vanishes_neon.multiply_in_memory:
 	ushl v5.4s, v5.4s, v2.4s                    /* [12] 4x h[3] = h[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	sshr v4.2d, v4.2d, #38                      /* [12] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [12] 4x h[3] = h[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<153 in -0x2000400..0x2000400, v5[64:96]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v5[32:64]<<153 in -0x2000400..0x2000400, v5[96:128]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v4.4s, v4.4s, v26.4s                   /* [12] 4x h[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 2: cut product0 = v4[0:32]<<204 in -0x2000400..0x2000400, v4[64:96]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v4[32:64]<<204 in -0x2000400..0x2000400, v4[96:128]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q5, [x0, #48]                           /* [1] mem128[product_at + 48] = h[3]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q4, [x0, #64]                           /* [1] mem128[product_at + 64] = h[4]  (../field25519/arm64-pairs.qi:store_through+2) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-pairs.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.size qk_ed25519_vanishes_neon.multiply_in_memory, . - qk_ed25519_vanishes_neon.multiply_in_memory
@@ -1335,6 +1512,10 @@ qk_ed25519_vanishes_neon.raise_and_multiply:
 /*   [11] Double, cross and wrap / Column 7 */
 /*   [12] the rest */
 .Lagain:
+	/* prove 1: read left0 = v4[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<26 in -0x3f007e00..0x3f007e00, v5[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<77 in -0x3f007e00..0x3f007e00, v6[0:32]<<102 in -0x7e00fc00..0x7e00fc00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left0 = v6[64:96]<<128 in -0x3f007e00..0x3f007e00, v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00, v16[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = v4[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<26 in -0x3f007e00..0x3f007e00, v5[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<77 in -0x3f007e00..0x3f007e00, v6[32:64]<<102 in -0x7e00fc00..0x7e00fc00  (arm64-decode.qi:checked_square+3) */
+	/* prove 1: read left1 = v6[96:128]<<128 in -0x3f007e00..0x3f007e00, v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00, v16[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	add v17.4s, v7.4s, v7.4s                    /* [1] 4x twice[3] = f[3] + f[3]  (../field25519/arm64-pairs.qi:square+4) */
 	add v18.4s, v4.4s, v4.4s                    /* [1] 4x twice[0] = f[0] + f[0]  (../field25519/arm64-pairs.qi:square+4) */
 	add v19.4s, v5.4s, v5.4s                    /* [1] 4x twice[1] = f[1] + f[1]  (../field25519/arm64-pairs.qi:square+4) */
@@ -1414,6 +1595,10 @@ qk_ed25519_vanishes_neon.raise_and_multiply:
 	smlal2 v28.2d, v5.4s, v19.4s                /* [10] 2x sum[6] += f[1].hi signed* twice[1].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v28.2d, v17.4s, v25.4s               /* [10] 2x sum[6] += twice[3].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v16.4s, v16.4s, v3.4s                  /* [5] 4x h[0] = h[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v16[0:32]<<0 in -0x2000400..0x2000400, v16[64:96]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v16[32:64]<<0 in -0x2000400..0x2000400, v16[96:128]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v16[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<26 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v16[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<26 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	smlal v7.2d, v21.2s, v6.2s                  /* [11] 2x sum[7] += crossed[1].lo signed* f[2].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v7.2d, v4.2s, v25.2s                  /* [11] 2x sum[7] += crossed[4].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
 	uzp1 v4.4s, v9.4s, v26.4s                   /* [7] 4x h[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
@@ -1422,6 +1607,10 @@ qk_ed25519_vanishes_neon.raise_and_multiply:
 	smlal2 v7.2d, v23.4s, v17.4s                /* [11] 2x sum[7] += crossed[0].hi signed* twice[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v7.2d, v21.4s, v20.4s                /* [11] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v4.4s, v4.4s, v3.4s                    /* [7] 4x h[1] = h[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v4[0:32]<<51 in -0x2000400..0x2000400, v4[64:96]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v4[32:64]<<51 in -0x2000400..0x2000400, v4[96:128]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v4[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<77 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v4[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<77 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	uzp1 v5.4s, v29.4s, v22.4s                  /* [9] 4x h[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	add v6.4s, v16.4s, v16.4s                   /* [1] 4x twice[0] = h[0] + h[0]  (../field25519/arm64-pairs.qi:square+4) */
 	srsra v7.2d, v28.2d, #26                    /* [11] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
@@ -1429,14 +1618,26 @@ qk_ed25519_vanishes_neon.raise_and_multiply:
 	add v17.4s, v4.4s, v4.4s                    /* [1] 4x twice[1] = h[1] + h[1]  (../field25519/arm64-pairs.qi:square+4) */
 	srsra v24.2d, v7.2d, #25                    /* [11] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v5.4s, v5.4s, v3.4s                    /* [9] 4x h[2] = h[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v5[0:32]<<102 in -0x2000400..0x2000400, v5[64:96]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v5[32:64]<<102 in -0x2000400..0x2000400, v5[96:128]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v5[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<128 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v5[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<128 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	uzp1 v7.4s, v28.4s, v7.4s                   /* [11] 4x h[3] = even(sum[6], sum[7])  (../field25519/arm64-pairs.qi:carry+12) */
 	shl v18.2d, v24.2d, #38                     /* [11] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	srsra v27.2d, v24.2d, #26                   /* [11] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x h[3] = h[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	sshr v18.2d, v18.2d, #38                    /* [11] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x h[3] = h[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v7[0:32]<<153 in -0x2000400..0x2000400, v7[64:96]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v7[32:64]<<153 in -0x2000400..0x2000400, v7[96:128]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	add v19.4s, v5.4s, v5.4s                    /* [1] 4x twice[2] = h[2] + h[2]  (../field25519/arm64-pairs.qi:square+4) */
 	uzp1 v18.4s, v18.4s, v27.4s                 /* [11] 4x h[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 2: cut product0 = v18[0:32]<<204 in -0x2000400..0x2000400, v18[64:96]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 2: cut product1 = v18[32:64]<<204 in -0x2000400..0x2000400, v18[96:128]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 3: read left0 = v18[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v18[64:96]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
+	/* prove 3: read left1 = v18[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v18[96:128]<<230 in -0x3f007e00..0x3f007e00  (arm64-decode.qi:checked_square+3) */
 	ext v20.16b, v17.16b, v4.16b, #8            /* [1] crossed[1] = twice[1][1]h[1][0]  (../field25519/arm64-pairs.qi:square+5) */
 	ext v21.16b, v19.16b, v5.16b, #8            /* [1] crossed[2] = twice[2][1]h[2][0]  (../field25519/arm64-pairs.qi:square+5) */
 	add v22.4s, v7.4s, v7.4s                    /* [1] 4x twice[3] = h[3] + h[3]  (../field25519/arm64-pairs.qi:square+4) */
@@ -1521,19 +1722,37 @@ qk_ed25519_vanishes_neon.raise_and_multiply:
 	smlal2 v7.2d, v20.4s, v19.4s                /* [11] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	srsra v28.2d, v21.2d, #25                   /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v4.4s, v30.4s, v3.4s                   /* [5] 4x f[0] = f[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v4[0:32]<<0 in -0x2000400..0x2000400, v4[64:96]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v4[32:64]<<0 in -0x2000400..0x2000400, v4[96:128]<<26 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	ushl v26.4s, v26.4s, v2.4s                  /* [7] 4x f[1] = f[1] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v7.2d, v28.2d, #26                    /* [11] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	ushl v6.4s, v6.4s, v2.4s                    /* [9] 4x f[2] = f[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v23.2d, v7.2d, #25                    /* [11] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v5.4s, v26.4s, v3.4s                   /* [7] 4x f[1] = f[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v5[0:32]<<51 in -0x2000400..0x2000400, v5[64:96]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v5[32:64]<<51 in -0x2000400..0x2000400, v5[96:128]<<77 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	uzp1 v7.4s, v28.4s, v7.4s                   /* [11] 4x f[3] = even(sum[6], sum[7])  (../field25519/arm64-pairs.qi:carry+12) */
 	shl v16.2d, v23.2d, #38                     /* [11] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	sshl v6.4s, v6.4s, v3.4s                    /* [9] 4x f[2] = f[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v6[0:32]<<102 in -0x2000400..0x2000400, v6[64:96]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v6[32:64]<<102 in -0x2000400..0x2000400, v6[96:128]<<128 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	ushl v7.4s, v7.4s, v2.4s                    /* [11] 4x f[3] = f[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v27.2d, v23.2d, #26                   /* [11] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	sshr v16.2d, v16.2d, #38                    /* [11] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v7.4s, v7.4s, v3.4s                    /* [11] 4x f[3] = f[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 4: cut product0 = v7[0:32]<<153 in -0x2000400..0x2000400, v7[64:96]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v7[32:64]<<153 in -0x2000400..0x2000400, v7[96:128]<<179 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
 	uzp1 v16.4s, v16.4s, v27.4s                 /* [11] 4x f[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 2: claim product1 == left1**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut product0 = v16[0:32]<<204 in -0x2000400..0x2000400, v16[64:96]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: cut product1 = v16[32:64]<<204 in -0x2000400..0x2000400, v16[96:128]<<230 in -0x1000200..0x1000200  (arm64-decode.qi:checked_square+9) */
+	/* prove 4: claim product0 == left0**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 4: claim product1 == left1**2 mod P25519  (arm64-decode.qi:checked_square+10) */
+	/* prove 4: end */
 
 	b.ne .Lagain                                /* goto again if !=  (arm64-decode.qi:raise_and_multiply+11) */
 	str q4, [sp, #864]                          /* mem128[&kept_f_g + 0] = f[0]  (../field25519/arm64-pairs.qi:store+2) */
@@ -1577,22 +1796,32 @@ qk_ed25519_vanishes_neon.pack:
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
 	ldrsw x0, [x1, #0]                          /* limb[0] = (int32) mem32[f_at + 0]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x0[0:64]<<0 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x2, [x1, #8]                          /* limb[1] = (int32) mem32[f_at + 8]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x2[0:64]<<26 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x3, [x1, #16]                         /* limb[2] = (int32) mem32[f_at + 16]  (../field25519/arm64-bytes.qi:pack+4) */
-	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+6) */
+	/* prove 1: cut unreduced = x3[0:64]<<51 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
+	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+9) */
 	add x0, x0, x4                              /* limb[0] += over  (../field25519/arm64-bytes.qi:ripple+1) */
 	ldrsw x4, [x1, #32]                         /* limb[4] = (int32) mem32[f_at + 32]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x4[0:64]<<102 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x5, [x1, #24]                         /* limb[3] = (int32) mem32[f_at + 24]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x5[0:64]<<77 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x2, x2, x0, asr #26                     /* limb[1] += (limb[0] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x3, x3, x2, asr #25                     /* limb[2] += (limb[1] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x6, [x1, #40]                         /* limb[5] = (int32) mem32[f_at + 40]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x6[0:64]<<128 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x7, [x1, #72]                         /* limb[9] = (int32) mem32[f_at + 72]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x7[0:64]<<230 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x8, [x1, #48]                         /* limb[6] = (int32) mem32[f_at + 48]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x8[0:64]<<153 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x9, [x1, #56]                         /* limb[7] = (int32) mem32[f_at + 56]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x9[0:64]<<179 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	and x5, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	ldrsw x1, [x1, #64]                         /* limb[8] = (int32) mem32[f_at + 64]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x1[0:64]<<204 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
@@ -1602,7 +1831,7 @@ qk_ed25519_vanishes_neon.pack:
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x6, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+8) */
+	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+11) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
@@ -1627,7 +1856,7 @@ qk_ed25519_vanishes_neon.pack:
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
 	and x9, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+11) */
+	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+14) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x7, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
@@ -1642,32 +1871,36 @@ qk_ed25519_vanishes_neon.pack:
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x2, x2, #0x1ffffff                      /* limb[1] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	and x3, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x0, x0, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x0, x0, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x5, x4, #0x3ffffff                      /* limb[4] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
-	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+17) */
+	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
+	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x3, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x4, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x0, x0, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x0, x0, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x0, x0, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x0, x0, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x2, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x1, x1, x9, asr #25                     /* limb[8] += (limb[7] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x4, x1, #0x3ffffff                      /* limb[8] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x7, x7, x1, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x1, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
-	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x2, x2, x1, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x2, x2, x1, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = x0[0:64]<<0 in 0x0..0xffffffffffffffff, x11[0:64]<<64 in 0x0..0xffffffffffffffff, x3[0:64]<<128 in 0x0..0xffffffffffffffff, x2[0:64]<<192 in 0x0..0x7fffffffffffffff  (../field25519/arm64-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/arm64-bytes.qi:pack+26) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-bytes.qi:pack+0) */
 	.cfi_endproc
 	.size qk_ed25519_vanishes_neon.pack, . - qk_ed25519_vanishes_neon.pack
@@ -1821,6 +2054,15 @@ qk_ed25519_vanishes_neon.double_point:
 	.cfi_offset d13, -24
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
+	/* prove 1: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 1: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] the rest */
@@ -2075,13 +2317,13 @@ qk_ed25519_vanishes_neon.double_point:
 	smlal2 v18.2d, v17.4s, v7.4s                /* [18] 2x sum[7] += crossed[0].hi signed* e_h[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v18.2d, v21.2s, v23.2s                /* [18] 2x sum[7] += crossed[4].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v18.2d, v21.4s, v23.4s               /* [18] 2x sum[7] += crossed[4].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
-	saddlp v4.2d, v10.4s                        /* [19] 2x z_s[0] = signed pairs(x_y[0])  (arm64-points.qi:double_point+12) */
+	saddlp v4.2d, v10.4s                        /* [19] 2x z_s[0] = signed pairs(x_y[0])  (arm64-points.qi:double_point+15) */
 	smaddl x10, w5, w17, x10                    /* [6] sum[1] += f[5].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	add v6.4s, v28.4s, v28.4s                   /* [20] 4x twice[1] = x_y[1] + x_y[1]  (../field25519/arm64-pairs.qi:square+4) */
 	add v7.4s, v10.4s, v10.4s                   /* [20] 4x twice[0] = x_y[0] + x_y[0]  (../field25519/arm64-pairs.qi:square+4) */
 	smaddl x10, w12, w14, x10                   /* [6] sum[1] += f[7].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	srsra v29.2d, v25.2d, #25                   /* [17] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
-	saddlp v17.2d, v28.4s                       /* [19] 2x z_s[1] = signed pairs(x_y[1])  (arm64-points.qi:double_point+12) */
+	saddlp v17.2d, v28.4s                       /* [19] 2x z_s[1] = signed pairs(x_y[1])  (arm64-points.qi:double_point+15) */
 	ext v19.16b, v6.16b, v28.16b, #8            /* [20] crossed[1] = twice[1][1]x_y[1][0]  (../field25519/arm64-pairs.qi:square+5) */
 	smaddl x27, w4, w17, x27                    /* [15] sum[0] += f[4].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	srsra v18.2d, v29.2d, #26                   /* [18] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
@@ -2092,7 +2334,7 @@ qk_ed25519_vanishes_neon.double_point:
 	ushl v22.4s, v22.4s, v2.4s                  /* [18] 4x x_y[3] = x_y[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	smaddl x27, w11, w14, x27                   /* [15] sum[0] += f[6].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x27, w7, w16, x27                    /* [15] sum[0] += f[8].lo signed* wrapped[2].lo  (../field25519/arm64-single.qi:single_term+4) */
-	saddlp v18.2d, v5.4s                        /* [19] 2x z_s[2] = signed pairs(x_y[2])  (arm64-points.qi:double_point+12) */
+	saddlp v18.2d, v5.4s                        /* [19] 2x z_s[2] = signed pairs(x_y[2])  (arm64-points.qi:double_point+15) */
 	str q4, [sp, #224]                          /* [19] mem128[&near[2] + 0] = z_s[0]  (../field25519/arm64-pairs.qi:store+2) */
 	smaddl x27, w28, w25, x27                   /* [15] sum[0] += over.lo signed* nineteen.lo  (../field25519/arm64-single.qi:carry_single+5) */
 	shl v4.2d, v16.2d, #38                      /* [18] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
@@ -2104,8 +2346,8 @@ qk_ed25519_vanishes_neon.double_point:
 	uzp1 v4.4s, v4.4s, v30.4s                   /* [18] 4x x_y[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 	mul v16.4s, v22.4s, v0.4s                   /* [20] 4x wrapped[3] = x_y[3] * wrap  (../field25519/arm64-pairs.qi:square+7) */
 	ext v18.16b, v21.16b, v5.16b, #8            /* [20] crossed[2] = twice[2][1]x_y[2][0]  (../field25519/arm64-pairs.qi:square+5) */
-	saddlp v23.2d, v22.4s                       /* [19] 2x z_s[3] = signed pairs(x_y[3])  (arm64-points.qi:double_point+12) */
-	saddlp v24.2d, v4.4s                        /* [19] 2x z_s[4] = signed pairs(x_y[4])  (arm64-points.qi:double_point+12) */
+	saddlp v23.2d, v22.4s                       /* [19] 2x z_s[3] = signed pairs(x_y[3])  (arm64-points.qi:double_point+15) */
+	saddlp v24.2d, v4.4s                        /* [19] 2x z_s[4] = signed pairs(x_y[4])  (arm64-points.qi:double_point+15) */
 	smaddl x10, w8, w16, x10                    /* [6] sum[1] += f[9].lo signed* wrapped[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	str q17, [sp, #240]                         /* [19] mem128[&near[2] + 16] = z_s[1]  (../field25519/arm64-pairs.qi:store+2) */
 	smaddl x10, w0, w6, x10                     /* [6] sum[1] += f[0].lo signed* g[1].lo  (../field25519/arm64-single.qi:single_term+4) */
@@ -2171,8 +2413,8 @@ qk_ed25519_vanishes_neon.double_point:
 	smaddl x20, w11, w17, x20                   /* [8] sum[2] += f[6].lo signed* wrapped[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smull v8.2d, v20.2s, v28.2s                 /* [27] 2x sum[3] = crossed[0].lo signed* x_y[1].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal v8.2d, v18.2s, v27.2s                 /* [27] 2x sum[3] += crossed[2].lo signed* wrapped[4].lo  (../field25519/arm64-pairs.qi:term+4) */
-	adrp x28, .Lfirst_up                        /* [28] at = &first_up  (arm64-points.qi:double_point+24) */
-	add x28, x28, :lo12:.Lfirst_up              /* [28] at = &first_up  (arm64-points.qi:double_point+24) */
+	adrp x28, .Lfirst_up                        /* [28] at = &first_up  (arm64-points.qi:double_point+27) */
+	add x28, x28, :lo12:.Lfirst_up              /* [28] at = &first_up  (arm64-points.qi:double_point+27) */
 	smlal2 v26.2d, v6.4s, v27.4s                /* [25] 2x sum[2] += twice[1].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smaddl x20, w7, w14, x20                    /* [8] sum[2] += f[8].lo signed* wrapped[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smlal2 v26.2d, v21.4s, v16.4s               /* [25] 2x sum[2] += twice[2].hi signed* wrapped[3].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -2419,7 +2661,7 @@ qk_ed25519_vanishes_neon.double_point:
 	smlal2 v12.2d, v30.4s, v10.4s               /* [48] 2x sum[6] += twice[3].hi signed* wrapped[4].hi  (../field25519/arm64-pairs.qi:term+4) */
 	ushl v5.4s, v5.4s, v2.4s                    /* [42] 4x zz_ss[2] = zz_ss[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	ldr q7, [sp, #160]                          /* [28] g_h[1] = mem128[&near[0] + 16]  (../field25519/arm64-pairs.qi:load+2) */
-	ldr q6, [x28]                               /* [28] counts = mem128[at]  (arm64-points.qi:double_point+25) */
+	ldr q6, [x28]                               /* [28] counts = mem128[at]  (arm64-points.qi:double_point+28) */
 	smlal2 v31.2d, v24.4s, v4.4s                /* [45] 2x sum[7] += crossed[1].hi signed* twice[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	srsra v12.2d, v25.2d, #25                   /* [48] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [44] 4x zz_ss[0] = zz_ss[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
@@ -2455,6 +2697,16 @@ qk_ed25519_vanishes_neon.double_point:
 	trn1 v21.4s, v26.4s, v21.4s                 /* [28] 4x f_g[4] = transpose_even(f_e[4], g_h[4])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn2 v7.4s, v25.4s, v28.4s                  /* [28] 4x e_h[3] = transpose_odd(f_e[3], g_h[3])  (../field25519/arm64-pairs.qi:seconds+2) */
 	trn1 v17.4s, v22.4s, v17.4s                 /* [28] 4x f_g[0] = transpose_even(f_e[0], g_h[0])  (../field25519/arm64-pairs.qi:firsts+2) */
+	/* prove 2: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 2: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 2: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 2: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 2: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 2: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 2: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 2: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 2: claim extended(E, F, G, H) == scaled(-1, point_double(extended(old.E, old.F, old.G, old.H))) mod P25519  (arm64-points.qi:double_point+37) */
+	/* prove 2: end */
 	ret                                         /* return  (arm64-points.qi:double_point+0) */
 	.cfi_endproc
 	.size qk_ed25519_vanishes_neon.double_point, . - qk_ed25519_vanishes_neon.double_point
@@ -2487,6 +2739,15 @@ qk_ed25519_vanishes_neon.add_to_point:
 	.cfi_offset d13, -24
 	.cfi_offset d14, -16
 	.cfi_offset d15, -8
+	/* prove 1: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 1: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 1: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 1: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 1: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 1: end */
 
 /* Several steps; ordered by `schedule`: */
 /*   [1] (X, Y) / Double and cross one factor, and wrap the other */
@@ -2837,7 +3098,7 @@ qk_ed25519_vanishes_neon.add_to_point:
 	ext v17.16b, v6.16b, v6.16b, #8             /* [23] crossed[2] = minus_plus[2][1]minus_plus[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	smaddl x10, w11, w24, x10                   /* [21] sum[4] += f[6].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
 	rev64 v18.4s, v5.4s                         /* [2] 4x minus_plus[4] = reverse64(x_y[4])  (../field25519/arm64-pairs.qi:exchange+2) */
-	ldr x20, [sp, #16]                          /* [2] at = addend_at  (arm64-points.qi:add_to_point+13) */
+	ldr x20, [sp, #16]                          /* [2] at = addend_at  (arm64-points.qi:add_to_point+16) */
 	ushl v6.4s, v6.4s, v1.4s                    /* [23] 4x doubled[2] = minus_plus[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	smaddl x13, w5, w9, x13                     /* [22] sum[5] += f[5].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mls v18.4s, v5.4s, v4.4s                    /* [2] 4x minus_plus[4] -= x_y[4] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
@@ -2853,24 +3114,34 @@ qk_ed25519_vanishes_neon.add_to_point:
 	ext v18.16b, v18.16b, v18.16b, #8           /* [23] crossed[4] = minus_plus[4][1]minus_plus[4][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	add x10, x10, x17, asr #25                  /* [21] sum[4] += (sum[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldr q22, [x20, #16]                         /* [2] factor[1] = mem128[at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v22[0:32]<<51 in -0x4000800..0x4000800, v22[64:96]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v22[32:64]<<51 in -0x4000800..0x4000800, v22[96:128]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x13, w6, w25, x13                    /* [22] sum[5] += f[2].lo signed* g[3].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x13, w4, w8, x13                     /* [22] sum[5] += f[4].lo signed* g[1].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ldr q23, [x20, #32]                         /* [2] factor[2] = mem128[at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v23[0:32]<<102 in -0x4000800..0x4000800, v23[64:96]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v23[32:64]<<102 in -0x4000800..0x4000800, v23[96:128]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x13, w11, w27, x13                   /* [22] sum[5] += f[6].lo signed* wrapped[9].lo  (../field25519/arm64-single.qi:single_term+4) */
 	and x17, x17, #0x1ffffff                    /* [21] sum[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	ext v7.16b, v7.16b, v7.16b, #8              /* [23] crossed[1] = minus_plus[1][1]minus_plus[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	str w17, [sp, #248]                         /* [21] mem32[&near[2] + 24] = sum[3]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ldr q24, [x20, #64]                         /* [2] factor[4] = mem128[at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v24[0:32]<<204 in -0x4000800..0x4000800, v24[64:96]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v24[32:64]<<204 in -0x4000800..0x4000800, v24[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smull x17, w3, w19                          /* [25] sum[7] = f[1].lo signed* g[6].lo  (../field25519/arm64-single.qi:single_term+2) */
 	mul v25.4s, v23.4s, v0.s[0]                 /* [23] 4x wrapped[2] = factor[2] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	smaddl x13, w14, w23, x13                   /* [22] sum[5] += f[8].lo signed* wrapped[7].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x17, w7, w0, x17                     /* [25] sum[7] += f[3].lo signed* g[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ext v21.16b, v21.16b, v21.16b, #8           /* [23] crossed[0] = minus_plus[0][1]minus_plus[0][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	ldr q26, [x20, #48]                         /* [2] factor[3] = mem128[at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v26[0:32]<<153 in -0x4000800..0x4000800, v26[64:96]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v26[32:64]<<153 in -0x4000800..0x4000800, v26[96:128]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smaddl x17, w5, w16, x17                    /* [25] sum[7] += f[5].lo signed* g[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ushl v16.4s, v16.4s, v1.4s                  /* [23] 4x doubled[3] = minus_plus[3] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	smull v27.2d, v17.2s, v23.2s                /* [26] 2x sum[9] = crossed[2].lo signed* factor[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	ldr q28, [x20, #0]                          /* [2] factor[0] = mem128[at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 2: cut minus = v28[0:32]<<0 in -0x4000800..0x4000800, v28[64:96]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+19) */
+	/* prove 2: cut plus = v28[32:64]<<0 in -0x4000800..0x4000800, v28[96:128]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+20) */
 	smull x3, w3, w1                            /* [24] sum[6] = f[1].lo signed* g[5].lo  (../field25519/arm64-single.qi:single_term+2) */
 	smaddl x3, w7, w25, x3                      /* [24] sum[6] += f[3].lo signed* g[3].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v29.4s, v26.4s, v0.s[0]                 /* [23] 4x wrapped[3] = factor[3] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
@@ -3202,15 +3473,21 @@ qk_ed25519_vanishes_neon.add_to_point:
 	smaddl x19, w10, w17, x19                   /* [47] sum[6] += f[7].lo signed* wrapped[9].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x19, w6, w23, x19                    /* [47] sum[6] += f[9].lo signed* wrapped[7].lo  (../field25519/arm64-single.qi:single_term+4) */
 	and x14, x4, #0x1ffffff                     /* [47] sum[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	ldr x23, [sp, #16]                          /* [35] at = addend_at  (arm64-points.qi:add_to_point+21) */
+	ldr x23, [sp, #16]                          /* [35] at = addend_at  (arm64-points.qi:add_to_point+28) */
 	ext v5.16b, v4.16b, v4.16b, #8              /* [45] crossed[1] = t_z[1][1]t_z[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	str w14, [sp, #268]                         /* [47] mem32[&near[2] + 44] = sum[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	ushl v4.4s, v4.4s, v1.4s                    /* [45] 4x doubled[1] = t_z[1] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	ldr q16, [sp, #256]                         /* [35] t_z[2] = mem128[&near[2] + 32]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q23, [x23, #112]                        /* [35] factor[2] = mem128[at + 112]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v23[0:32]<<102 in -0x4000800..0x4000800, v23[64:96]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v23[32:64]<<102 in -0x4000800..0x4000800, v23[96:128]<<128 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	add x19, x19, x19                           /* [47] sum[6] += sum[6]  (../field25519/arm64-single.qi:multiply_single+17) */
 	ldr q22, [x23, #96]                         /* [35] factor[1] = mem128[at + 96]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v22[0:32]<<51 in -0x4000800..0x4000800, v22[64:96]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v22[32:64]<<51 in -0x4000800..0x4000800, v22[96:128]<<77 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	ldr q24, [x23, #144]                        /* [35] factor[4] = mem128[at + 144]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v24[0:32]<<204 in -0x4000800..0x4000800, v24[64:96]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v24[32:64]<<204 in -0x4000800..0x4000800, v24[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x19, w5, w27, x19                    /* [47] sum[6] += f[0].lo signed* g[6].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smaddl x19, w0, w3, x19                     /* [47] sum[6] += f[2].lo signed* g[4].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ushl v17.4s, v16.4s, v1.4s                  /* [45] 4x doubled[2] = t_z[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
@@ -3219,6 +3496,8 @@ qk_ed25519_vanishes_neon.add_to_point:
 	ext v16.16b, v16.16b, v16.16b, #8           /* [45] crossed[2] = t_z[2][1]t_z[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	smaddl x7, w16, w24, x7                     /* [48] sum[7] += f[5].lo signed* g[2].lo  (../field25519/arm64-single.qi:single_term+4) */
 	ldr q26, [x23, #128]                        /* [35] factor[3] = mem128[at + 128]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v26[0:32]<<153 in -0x4000800..0x4000800, v26[64:96]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v26[32:64]<<153 in -0x4000800..0x4000800, v26[96:128]<<179 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x7, w10, w12, x7                     /* [48] sum[7] += f[7].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v18.4s, v23.4s, v0.s[0]                 /* [45] 4x wrapped[2] = factor[2] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	smaddl x7, w6, w13, x7                      /* [48] sum[7] += f[9].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
@@ -3229,6 +3508,8 @@ qk_ed25519_vanishes_neon.add_to_point:
 	smaddl x19, w9, w12, x19                    /* [47] sum[6] += f[6].lo signed* g[0].lo  (../field25519/arm64-single.qi:single_term+4) */
 	mul v21.4s, v26.4s, v0.s[0]                 /* [45] 4x wrapped[3] = factor[3] * wrap[0]  (../field25519/arm64-pairs.qi:multiply+7) */
 	ldr q28, [x23, #80]                         /* [35] factor[0] = mem128[at + 80]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 3: cut t = v28[0:32]<<0 in -0x4000800..0x4000800, v28[64:96]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+31) */
+	/* prove 3: cut z = v28[32:64]<<0 in -0x4000800..0x4000800, v28[96:128]<<26 in -0x2000400..0x2000400  (arm64-points.qi:add_to_point+32) */
 	smaddl x19, w1, w13, x19                    /* [47] sum[6] += f[8].lo signed* wrapped[8].lo  (../field25519/arm64-single.qi:single_term+4) */
 	smull v25.2d, v16.2s, v23.2s                /* [50] 2x sum[9] = crossed[2].lo signed* factor[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal2 v25.2d, v16.4s, v23.4s               /* [50] 2x sum[9] += crossed[2].hi signed* factor[2].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -3399,6 +3680,18 @@ qk_ed25519_vanishes_neon.add_to_point:
 	mls v21.4s, v24.4s, v22.4s                  /* [35] 4x f_g[4] -= c_d[4] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
 	mls v20.4s, v6.4s, v22.4s                   /* [35] 4x f_g[3] -= c_d[3] * signs  (../field25519/arm64-pairs.qi:butterfly+5) */
 	ldr q6, [sp, #176]                          /* [35] e_h[2] = mem128[&near[0] + 32]  (../field25519/arm64-pairs.qi:load+2) */
+	/* prove 2: end */
+	/* prove 3: end */
+	/* prove 4: cut E = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+1) */
+	/* prove 4: cut E = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+1) */
+	/* prove 4: cut F = v17[0:32]<<0 in -0x8001000..0x8001000, v17[64:96]<<26 in -0x4000800..0x4000800, v18[0:32]<<51 in -0x8001000..0x8001000, v18[64:96]<<77 in -0x4000800..0x4000800, v19[0:32]<<102 in -0x8001000..0x8001000  (arm64-points.qi:cut_point+2) */
+	/* prove 4: cut F = v19[64:96]<<128 in -0x4000800..0x4000800, v20[0:32]<<153 in -0x8001000..0x8001000, v20[64:96]<<179 in -0x4000800..0x4000800, v21[0:32]<<204 in -0x8001000..0x8001000, v21[64:96]<<230 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+2) */
+	/* prove 4: cut G = v17[32:64]<<0 in -0x6000c00..0x6000c00, v17[96:128]<<26 in -0x3000600..0x3000600, v18[32:64]<<51 in -0x6000c00..0x6000c00, v18[96:128]<<77 in -0x3000600..0x3000600, v19[32:64]<<102 in -0x6000c00..0x6000c00  (arm64-points.qi:cut_point+3) */
+	/* prove 4: cut G = v19[96:128]<<128 in -0x3000600..0x3000600, v20[32:64]<<153 in -0x6000c00..0x6000c00, v20[96:128]<<179 in -0x3000600..0x3000600, v21[32:64]<<204 in -0x6000c00..0x6000c00, v21[96:128]<<230 in -0x3000600..0x3000600  (arm64-points.qi:cut_point+3) */
+	/* prove 4: cut H = v4[32:64]<<0 in -0x4000800..0x4000800, v4[96:128]<<26 in -0x2000400..0x2000400, v5[32:64]<<51 in -0x4000800..0x4000800, v5[96:128]<<77 in -0x2000400..0x2000400, v6[32:64]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_point+4) */
+	/* prove 4: cut H = v6[96:128]<<128 in -0x2000400..0x2000400, v7[32:64]<<153 in -0x4000800..0x4000800, v7[96:128]<<179 in -0x2000400..0x2000400, v16[32:64]<<204 in -0x4000800..0x4000800, v16[96:128]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_point+4) */
+	/* prove 4: claim extended(E, F, G, H) == point_sum(extended(old.E, old.F, old.G, old.H), (minus, plus, t, z)) mod P25519  (arm64-points.qi:add_to_point+41) */
+	/* prove 4: end */
 	ret                                         /* return  (arm64-points.qi:add_to_point+0) */
 	.cfi_endproc
 	.size qk_ed25519_vanishes_neon.add_to_point, . - qk_ed25519_vanishes_neon.add_to_point

@@ -131,6 +131,8 @@ qk_poly1305_mac_neon:
 	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+4) */
 	b.lo .Lpartial_2                            /* goto partial_2 if unsigned<  (arm64-words.qi:absorb_blocks+5) */
 .Lagain_3:
+	/* prove 1: bound sum = x14[0:32]<<0 in 0x0..0xffffffff, x12[0:32]<<32 in 0x0..0xffffffff, x15[0:32]<<64 in 0x0..0xffffffff, x11[0:32]<<96 in 0x0..0xffffffff, x13[0:64]<<128 in 0x0..0x7fffffff  (arm64-words.qi:absorb_blocks+8) */
+	/* prove 1: end */
 	ldr w17, [x1, #0]                           /* block[0] = mem32[in + 0]  (arm64-words.qi:load_block+2) */
 	ldr w19, [x1, #4]                           /* block[1] = mem32[in + 4]  (arm64-words.qi:load_block+2) */
 	umaddl x20, w13, w4, x16                    /* d[4] = block[4] + h[4].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+8) */
@@ -166,17 +168,17 @@ qk_poly1305_mac_neon:
 	umaddl x12, w13, w10, x14                   /* d[3] += h[4].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	add x21, x21, x11                           /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	lsr x11, x21, #32                           /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
-	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+10) */
+	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+13) */
 	mov x14, x17                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
 	add x11, x12, x11                           /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
 	mov x12, x19                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
 	lsr x13, x11, #32                           /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x13, x20, x13                           /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
 	mov x15, x21                                /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
-	b.hs .Lagain_3                              /* goto again_3 if !unsigned<  (arm64-words.qi:absorb_blocks+12) */
+	b.hs .Lagain_3                              /* goto again_3 if !unsigned<  (arm64-words.qi:absorb_blocks+15) */
 .Lpartial_2:
-	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+14) */
-	b.eq .Ldone_2                               /* goto done_2 if =  (arm64-words.qi:absorb_blocks+15) */
+	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+17) */
+	b.eq .Ldone_2                               /* goto done_2 if =  (arm64-words.qi:absorb_blocks+18) */
 
 /* A partial block */
 	add x16, x1, x2                             /* at = in + left  (arm64-words.qi:load_partial_block+2) */
@@ -272,30 +274,36 @@ qk_poly1305_mac_neon:
 	umaddl x6, w11, w10, x6                     /* d[2] += h[3].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	umaddl x6, w13, w9, x6                      /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	mov x14, x16                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x14[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov x12, x7                                 /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x12[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	and x2, x2, #3                              /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov w4, w14                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	lsr x5, x7, #32                             /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x6, x6, x5                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	mov x15, x6                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x15[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x4, x4, x12, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	lsr x5, x6, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	mov w6, w15                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	add x11, x1, x5                             /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x1, x4, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 2: bound h = x11[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x1, x4, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x1, x11, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x6, x6, x11, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
-	adcs x5, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	adcs x5, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	add x13, x2, x1                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
+	/* prove 2: bound h = x13[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
 	ldp x1, x2, [x3, #16]                       /* pad[0] pad[1] = mem128[key + 16]  (arm64-words.qi:write_tag+6) */
-	adc x3, x13, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x3, x3, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x3, x3, x3, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x4, x4, x3                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adc x3, x13, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x3, x3, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x3, x3, x3, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x4, x4, x3                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	adds x4, x4, x1                             /* carry? low += pad[0]  (arm64-words.qi:write_tag+7) */
 	adc x6, x6, x2                              /* high += pad[1] + carry  (arm64-words.qi:write_tag+8) */
 	stp x4, x6, [x0]                            /* mem128[tag] = low high  (arm64-words.qi:write_tag+9) */
+	/* prove 2: end */
 	.cfi_remember_state
 	mov x1, #0                                  /* return  (arm64_neon.q:qk_poly1305_mac_neon+11) */
 	mov x2, #0                                  /* return  (arm64_neon.q:qk_poly1305_mac_neon+11) */
@@ -433,30 +441,36 @@ qk_poly1305_mac_neon:
 	add x13, x13, x1                            /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	umaddl x4, w0, w8, x4                       /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	mov x19, x11                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x19[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w0, w19                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	mov x1, x13                                 /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x1[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x2, x13, #32                            /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x4, x4, x2                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	and x2, x12, #3                             /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov x22, x4                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x22[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x0, x0, x1, lsl #32                     /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	mov w1, w22                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x4, x4, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x14, x6, x4                             /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x4, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 1: bound h = x14[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x4, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x4, x14, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x1, x1, x14, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
 	add x17, x2, x4                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adcs x4, x1, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	/* prove 1: bound h = x17[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adcs x4, x1, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	ldp x2, x4, [x10, #16]                      /* pad[0] pad[1] = mem128[key + 16]  (arm64-words.qi:write_tag+6) */
-	adc x5, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x5, x5, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x5, x5, x5, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x0, x0, x5                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x1, x1, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adc x5, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x5, x5, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x5, x5, x5, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x0, x0, x5                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x1, x1, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	adds x0, x0, x2                             /* carry? low += pad[0]  (arm64-words.qi:write_tag+7) */
 	adc x1, x1, x4                              /* high += pad[1] + carry  (arm64-words.qi:write_tag+8) */
 	stp x0, x1, [x3]                            /* mem128[tag] = low high  (arm64-words.qi:write_tag+9) */
+	/* prove 1: end */
 	.cfi_remember_state
 	movi d0, #0                                 /* return  (arm64_neon.q:qk_poly1305_mac_neon+25) */
 	mov x0, #0                                  /* return  (arm64_neon.q:qk_poly1305_mac_neon+25) */
@@ -1089,6 +1103,10 @@ qk_poly1305_neon.absorb_with_table:
 
 /* Open the lanes / m_3 R + m_4, and the last carry of the pass before */
 .Lagain:
+	/* prove 1: bound limbs = v29[0:32]<<0 in 0x0..0x20000000, v29[32:64]<<0 in 0x0..0x20000000, v29[64:96]<<0 in 0x0..0x20000000, v29[96:128]<<0 in 0x0..0x20000000, v2[0:32]<<0 in 0x0..0x20000000  (arm64-passes.qi:absorb_with_table+14) */
+	/* prove 1: bound limbs = v2[32:64]<<0 in 0x0..0x20000000, v2[64:96]<<0 in 0x0..0x20000000, v2[96:128]<<0 in 0x0..0x20000000  (arm64-passes.qi:absorb_with_table+14) */
+	/* prove 1: bound column = v30[0:64]<<0 in 0x0..0x5000000000000000, v30[64:128]<<0 in 0x0..0x5000000000000000  (arm64-passes.qi:absorb_with_table+15) */
+	/* prove 1: end */
 	uxtl2 v31.2d, v8.4s                         /* 2x columns[0] = (unsigned) words[0].hi  (arm64-passes.qi:start_column+2) */
 	ushr v12.2d, v30.2d, #26                    /* 2x middle = column4 unsigned>> 26  (arm64-passes.qi:wrap_column4+2) */
 	ushll2 v13.2d, v9.4s, #6                    /* 2x columns[1] = (unsigned) words[1].hi << 6  (arm64-passes.qi:start_column+4) */
@@ -1214,10 +1232,10 @@ qk_poly1305_neon.absorb_with_table:
 	add v2.4s, v2.4s, v4.4s                     /* 4x limbs23 = new23 + pads[1]  (arm64-passes.qi:pass+45) */
 
 /* Open the lanes */
-	b.hs .Lagain                                /* goto again if !unsigned<  (arm64-passes.qi:absorb_with_table+14) */
+	b.hs .Lagain                                /* goto again if !unsigned<  (arm64-passes.qi:absorb_with_table+18) */
 
 /* Close the lanes */
-	add x10, x10, #128                          /* left += 128  (arm64-passes.qi:absorb_with_table+17) */
+	add x10, x10, #128                          /* left += 128  (arm64-passes.qi:absorb_with_table+21) */
 	umov w0, v29.s[3]                           /* limb[1] = limbs01[3]  (arm64-passes.qi:lane_columns+4) */
 	umov w5, v2.s[0]                            /* limb[2] = limbs23[0]  (arm64-passes.qi:lane_columns+4) */
 	umov w11, v2.s[1]                           /* limb[2] = limbs23[1]  (arm64-passes.qi:lane_columns+4) */
@@ -1299,6 +1317,8 @@ qk_poly1305_neon.absorb_with_table:
 	subs x10, x10, #16                          /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+4) */
 	b.lo .Lpartial                              /* goto partial if unsigned<  (arm64-words.qi:absorb_blocks+5) */
 .Lagain_2:
+	/* prove 2: bound sum = x11[0:32]<<0 in 0x0..0xffffffff, x15[0:32]<<32 in 0x0..0xffffffff, x22[0:32]<<64 in 0x0..0xffffffff, x5[0:32]<<96 in 0x0..0xffffffff, x0[0:64]<<128 in 0x0..0x7fffffff  (arm64-words.qi:absorb_blocks+8) */
+	/* prove 2: end */
 	ldr w14, [x3, #0]                           /* block[0] = mem32[in + 0]  (arm64-words.qi:load_block+2) */
 	ldr w16, [x3, #4]                           /* block[1] = mem32[in + 4]  (arm64-words.qi:load_block+2) */
 	umaddl x17, w0, w1, x13                     /* d[4] = block[4] + h[4].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+8) */
@@ -1334,17 +1354,17 @@ qk_poly1305_neon.absorb_with_table:
 	umaddl x0, w0, w9, x11                      /* d[3] += h[4].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	add x19, x19, x5                            /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	lsr x5, x19, #32                            /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
-	subs x10, x10, #16                          /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+10) */
+	subs x10, x10, #16                          /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+13) */
 	mov x11, x14                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
 	add x5, x0, x5                              /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
 	mov x15, x16                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
 	lsr x0, x5, #32                             /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x0, x17, x0                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
 	mov x22, x19                                /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
-	b.hs .Lagain_2                              /* goto again_2 if !unsigned<  (arm64-words.qi:absorb_blocks+12) */
+	b.hs .Lagain_2                              /* goto again_2 if !unsigned<  (arm64-words.qi:absorb_blocks+15) */
 .Lpartial:
-	ands x10, x10, #15                          /* =? left &= 15  (arm64-words.qi:absorb_blocks+14) */
-	b.eq .Ldone                                 /* goto done if =  (arm64-words.qi:absorb_blocks+15) */
+	ands x10, x10, #15                          /* =? left &= 15  (arm64-words.qi:absorb_blocks+17) */
+	b.eq .Ldone                                 /* goto done if =  (arm64-words.qi:absorb_blocks+18) */
 
 /* Close the lanes / A partial block */
 	add x13, x3, x10                            /* at = in + left  (arm64-words.qi:load_partial_block+2) */
@@ -1499,6 +1519,8 @@ qk_poly1305_aead_neon:
 	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+4) */
 	b.lo .Lpartial_3                            /* goto partial_3 if unsigned<  (arm64-words.qi:absorb_blocks+5) */
 .Lagain_4:
+	/* prove 1: bound sum = x14[0:32]<<0 in 0x0..0xffffffff, x12[0:32]<<32 in 0x0..0xffffffff, x15[0:32]<<64 in 0x0..0xffffffff, x11[0:32]<<96 in 0x0..0xffffffff, x13[0:64]<<128 in 0x0..0x7fffffff  (arm64-words.qi:absorb_blocks+8) */
+	/* prove 1: end */
 	ldr w17, [x1, #0]                           /* block[0] = mem32[in + 0]  (arm64-words.qi:load_block+2) */
 	ldr w19, [x1, #4]                           /* block[1] = mem32[in + 4]  (arm64-words.qi:load_block+2) */
 	umaddl x20, w13, w0, x16                    /* d[4] = block[4] + h[4].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+8) */
@@ -1534,17 +1556,17 @@ qk_poly1305_aead_neon:
 	umaddl x12, w13, w10, x14                   /* d[3] += h[4].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	add x21, x21, x11                           /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	lsr x11, x21, #32                           /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
-	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+10) */
+	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+13) */
 	mov x14, x17                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
 	add x11, x12, x11                           /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
 	mov x12, x19                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
 	lsr x13, x11, #32                           /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x13, x20, x13                           /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
 	mov x15, x21                                /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
-	b.hs .Lagain_4                              /* goto again_4 if !unsigned<  (arm64-words.qi:absorb_blocks+12) */
+	b.hs .Lagain_4                              /* goto again_4 if !unsigned<  (arm64-words.qi:absorb_blocks+15) */
 .Lpartial_3:
-	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+14) */
-	b.eq .Ldone_3                               /* goto done_3 if =  (arm64-words.qi:absorb_blocks+15) */
+	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+17) */
+	b.eq .Ldone_3                               /* goto done_3 if =  (arm64-words.qi:absorb_blocks+18) */
 
 /* A partial block */
 	add x16, x1, x2                             /* at = in + left  (arm64-words.qi:load_partial_block+2) */
@@ -1618,6 +1640,8 @@ qk_poly1305_aead_neon:
 	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+4) */
 	b.lo .Lpartial_4                            /* goto partial_4 if unsigned<  (arm64-words.qi:absorb_blocks+5) */
 .Lagain_5:
+	/* prove 2: bound sum = x14[0:32]<<0 in 0x0..0xffffffff, x12[0:32]<<32 in 0x0..0xffffffff, x15[0:32]<<64 in 0x0..0xffffffff, x11[0:32]<<96 in 0x0..0xffffffff, x13[0:64]<<128 in 0x0..0x7fffffff  (arm64-words.qi:absorb_blocks+8) */
+	/* prove 2: end */
 	ldr w16, [x1, #0]                           /* block[0] = mem32[in + 0]  (arm64-words.qi:load_block+2) */
 	ldr w17, [x1, #4]                           /* block[1] = mem32[in + 4]  (arm64-words.qi:load_block+2) */
 	umaddl x19, w13, w0, x3                     /* d[4] = block[4] + h[4].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+8) */
@@ -1653,17 +1677,17 @@ qk_poly1305_aead_neon:
 	umaddl x12, w13, w10, x14                   /* d[3] += h[4].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	add x20, x20, x11                           /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	lsr x11, x20, #32                           /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
-	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+10) */
+	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+13) */
 	mov x14, x16                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
 	add x11, x12, x11                           /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
 	mov x12, x17                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
 	lsr x13, x11, #32                           /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x13, x19, x13                           /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
 	mov x15, x20                                /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
-	b.hs .Lagain_5                              /* goto again_5 if !unsigned<  (arm64-words.qi:absorb_blocks+12) */
+	b.hs .Lagain_5                              /* goto again_5 if !unsigned<  (arm64-words.qi:absorb_blocks+15) */
 .Lpartial_4:
-	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+14) */
-	b.eq .Ldone_4                               /* goto done_4 if =  (arm64-words.qi:absorb_blocks+15) */
+	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+17) */
+	b.eq .Ldone_4                               /* goto done_4 if =  (arm64-words.qi:absorb_blocks+18) */
 
 /* A partial block */
 	add x3, x1, x2                              /* at = in + left  (arm64-words.qi:load_partial_block+2) */
@@ -1806,30 +1830,36 @@ qk_poly1305_aead_neon:
 	add x7, x7, x0                              /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	umaddl x5, w13, w9, x5                      /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	mov x14, x14                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 3: bound h = x14[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w0, w14                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	mov x12, x7                                 /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 3: bound h = x12[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x6, x7, #32                             /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x5, x5, x6                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	and x4, x4, #3                              /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov x15, x5                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 3: bound h = x15[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x0, x0, x12, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	mov w6, w15                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x5, x5, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x11, x3, x5                             /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x3, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 3: bound h = x11[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x3, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x3, x11, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x6, x6, x11, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
 	add x13, x4, x3                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adcs x3, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	/* prove 3: bound h = x13[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adcs x3, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	ldp x2, x3, [x2, #16]                       /* pad[0] pad[1] = mem128[key + 16]  (arm64-words.qi:write_tag+6) */
-	adc x4, x13, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x0, x0, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adc x4, x13, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x0, x0, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	adds x0, x0, x2                             /* carry? low += pad[0]  (arm64-words.qi:write_tag+7) */
 	adc x6, x6, x3                              /* high += pad[1] + carry  (arm64-words.qi:write_tag+8) */
 	stp x0, x6, [x1]                            /* mem128[tag] = low high  (arm64-words.qi:write_tag+9) */
+	/* prove 3: end */
 	.cfi_remember_state
 	mov x0, #0                                  /* return  (arm64_neon.q:qk_poly1305_aead_neon+23) */
 	mov x2, #0                                  /* return  (arm64_neon.q:qk_poly1305_aead_neon+23) */
@@ -2019,30 +2049,36 @@ qk_poly1305_aead_neon:
 	add x10, x10, x1                            /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	umaddl x4, w17, w8, x4                      /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	mov x19, x12                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x19[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w1, w19                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	mov x11, x10                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x11[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x2, x10, #32                            /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x4, x4, x2                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	and x2, x6, #3                              /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov x22, x4                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x22[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x1, x1, x11, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	mov w6, w22                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x4, x4, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x14, x5, x4                             /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x4, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 1: bound h = x14[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x4, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x4, x14, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x6, x6, x14, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
 	add x17, x2, x4                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adcs x4, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	/* prove 1: bound h = x17[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adcs x4, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	ldp x2, x3, [x3, #16]                       /* pad[0] pad[1] = mem128[key + 16]  (arm64-words.qi:write_tag+6) */
-	adc x4, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x1, x1, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adc x4, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x1, x1, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	adds x1, x1, x2                             /* carry? low += pad[0]  (arm64-words.qi:write_tag+7) */
 	adc x6, x6, x3                              /* high += pad[1] + carry  (arm64-words.qi:write_tag+8) */
 	stp x1, x6, [x0]                            /* mem128[tag] = low high  (arm64-words.qi:write_tag+9) */
+	/* prove 1: end */
 	.cfi_remember_state
 	movi d0, #0                                 /* return  (arm64_neon.q:long_aead+16) */
 	mov x1, #0                                  /* return  (arm64_neon.q:long_aead+16) */
@@ -2263,30 +2299,36 @@ qk_poly1305_aead_neon:
 	add x10, x10, x1                            /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	umaddl x4, w17, w8, x4                      /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	mov x19, x12                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x19[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w1, w19                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	mov x11, x10                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x11[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x2, x10, #32                            /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x4, x4, x2                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	and x2, x6, #3                              /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov x22, x4                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x22[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x1, x1, x11, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	mov w6, w22                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x4, x4, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x14, x5, x4                             /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x4, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 1: bound h = x14[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x4, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x4, x14, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x6, x6, x14, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
 	add x17, x2, x4                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adcs x4, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	/* prove 1: bound h = x17[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adcs x4, x6, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	ldp x2, x3, [x3, #16]                       /* pad[0] pad[1] = mem128[key + 16]  (arm64-words.qi:write_tag+6) */
-	adc x4, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x1, x1, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adc x4, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x4, x4, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x4, x4, x4, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x1, x1, x4                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x6, x6, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	adds x1, x1, x2                             /* carry? low += pad[0]  (arm64-words.qi:write_tag+7) */
 	adc x6, x6, x3                              /* high += pad[1] + carry  (arm64-words.qi:write_tag+8) */
 	stp x1, x6, [x0]                            /* mem128[tag] = low high  (arm64-words.qi:write_tag+9) */
+	/* prove 1: end */
 	.cfi_remember_state
 	movi d0, #0                                 /* return  (arm64_neon.q:long_aead+16) */
 	mov x1, #0                                  /* return  (arm64_neon.q:long_aead+16) */
@@ -2613,6 +2655,8 @@ qk_poly1305_absorb_neon:
 	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+4) */
 	b.lo .Lpartial_5                            /* goto partial_5 if unsigned<  (arm64-words.qi:absorb_blocks+5) */
 .Lagain_6:
+	/* prove 1: bound sum = x15[0:32]<<0 in 0x0..0xffffffff, x16[0:32]<<32 in 0x0..0xffffffff, x17[0:32]<<64 in 0x0..0xffffffff, x19[0:32]<<96 in 0x0..0xffffffff, x20[0:64]<<128 in 0x0..0x7fffffff  (arm64-words.qi:absorb_blocks+8) */
+	/* prove 1: end */
 	ldr w11, [x1, #0]                           /* block[0] = mem32[in + 0]  (arm64-words.qi:load_block+2) */
 	ldr w12, [x1, #4]                           /* block[1] = mem32[in + 4]  (arm64-words.qi:load_block+2) */
 	umaddl x13, w20, w4, x10                    /* d[4] = block[4] + h[4].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+8) */
@@ -2648,17 +2692,17 @@ qk_poly1305_absorb_neon:
 	umaddl x17, w20, w9, x15                    /* d[3] += h[4].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	add x14, x14, x16                           /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	lsr x16, x14, #32                           /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
-	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+10) */
+	subs x2, x2, #16                            /* unsigned<? left -= 16  (arm64-words.qi:absorb_blocks+13) */
 	mov x15, x11                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
 	add x19, x17, x16                           /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
 	mov x16, x12                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
 	lsr x11, x19, #32                           /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x20, x13, x11                           /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
 	mov x17, x14                                /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
-	b.hs .Lagain_6                              /* goto again_6 if !unsigned<  (arm64-words.qi:absorb_blocks+12) */
+	b.hs .Lagain_6                              /* goto again_6 if !unsigned<  (arm64-words.qi:absorb_blocks+15) */
 .Lpartial_5:
-	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+14) */
-	b.eq .Ldone_5                               /* goto done_5 if =  (arm64-words.qi:absorb_blocks+15) */
+	ands x2, x2, #15                            /* =? left &= 15  (arm64-words.qi:absorb_blocks+17) */
+	b.eq .Ldone_5                               /* goto done_5 if =  (arm64-words.qi:absorb_blocks+18) */
 
 /* A partial block */
 	add x10, x1, x2                             /* at = in + left  (arm64-words.qi:load_partial_block+2) */
@@ -2748,35 +2792,41 @@ qk_poly1305_absorb_neon:
 	umaddl x11, w20, w7, x11                    /* d[1] += h[4].lo unsigned* w[0]  (arm64-words.qi:times_r_plus+6) */
 	add x2, x2, x3                              /* d[0] += fives  (arm64-words.qi:fold+6) */
 	mov x15, x2                                 /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x15[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	umaddl x1, w17, w4, x1                      /* d[2] += h[2].lo unsigned* r[0]  (arm64-words.qi:times_r_plus+6) */
 	lsr x2, x2, #32                             /* over[0] = d[0] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	umaddl x1, w19, w9, x1                      /* d[2] += h[3].lo unsigned* w[2]  (arm64-words.qi:times_r_plus+6) */
 	umaddl x1, w20, w8, x1                      /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	add x11, x11, x2                            /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	mov x16, x11                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x16[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x2, x11, #32                            /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	mov w3, w15                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	orr x3, x3, x16, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	add x1, x1, x2                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	and x2, x6, #3                              /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	mov x17, x1                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 2: bound h = x17[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w4, w17                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x1, x1, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x19, x10, x1                            /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
-	adds x1, x3, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	/* prove 2: bound h = x19[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
+	adds x1, x3, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	lsr x1, x19, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x4, x4, x19, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
-	adcs x5, x4, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	adcs x5, x4, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	add x20, x2, x1                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adc x1, x20, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x1, x1, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x1, x1, x1, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x3, x3, x1                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x4, x4, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	/* prove 2: bound h = x20[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adc x1, x20, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x1, x1, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x1, x1, x1, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x3, x3, x1                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x4, x4, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	stp x3, x4, [x0]                            /* mem128[accumulator] = low high  (arm64-words.qi:write_accumulator+10) */
 	adc x20, x20, xzr                           /* h[4] += carry  (arm64-words.qi:write_accumulator+8) */
 	and x20, x20, #3                            /* h[4] &= 3  (arm64-words.qi:write_accumulator+9) */
 	str w20, [x0, #16]                          /* mem32[accumulator + 16] = h[4]  (arm64-words.qi:write_accumulator+11) */
+	/* prove 2: end */
 	.cfi_remember_state
 	mov x1, #0                                  /* return  (arm64_neon.q:qk_poly1305_absorb_neon+15) */
 	mov x2, #0                                  /* return  (arm64_neon.q:qk_poly1305_absorb_neon+15) */
@@ -2818,23 +2868,25 @@ qk_poly1305_absorb_neon:
 	ldr w17, [x0, #8]                           /* h[2] = mem32[accumulator + 8]  (arm64_neon.q:qk_poly1305_absorb_neon+18) */
 	ldr w19, [x0, #12]                          /* h[3] = mem32[accumulator + 12]  (arm64_neon.q:qk_poly1305_absorb_neon+18) */
 	ldr w20, [x0, #16]                          /* h[4] = mem32[accumulator + 16]  (arm64_neon.q:qk_poly1305_absorb_neon+18) */
+	/* prove 3: bound h = x15[0:32]<<0 in 0x0..0xffffffff, x16[0:32]<<32 in 0x0..0xffffffff, x17[0:32]<<64 in 0x0..0xffffffff, x19[0:32]<<96 in 0x0..0xffffffff, x20[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
 
 /* The new accumulator */
 	mov w1, w15                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	orr x1, x1, x16, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
 	mov w2, w17                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	orr x2, x2, x19, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
-	adds x3, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
-	adcs x3, x2, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
-	adc x3, x20, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x3, x3, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x3, x3, x3, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x1, x1, x3                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x2, x2, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	adds x3, x1, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
+	adcs x3, x2, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
+	adc x3, x20, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x3, x3, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x3, x3, x3, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x1, x1, x3                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x2, x2, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	stp x1, x2, [x0]                            /* mem128[accumulator] = low high  (arm64-words.qi:write_accumulator+10) */
 	adc x20, x20, xzr                           /* h[4] += carry  (arm64-words.qi:write_accumulator+8) */
 	and x20, x20, #3                            /* h[4] &= 3  (arm64-words.qi:write_accumulator+9) */
 	str w20, [x0, #16]                          /* mem32[accumulator + 16] = h[4]  (arm64-words.qi:write_accumulator+11) */
+	/* prove 3: end */
 	.cfi_remember_state
 	mov x1, #0                                  /* return  (arm64_neon.q:qk_poly1305_absorb_neon+21) */
 	mov x2, #0                                  /* return  (arm64_neon.q:qk_poly1305_absorb_neon+21) */
@@ -2973,30 +3025,36 @@ qk_poly1305_absorb_neon:
 	umaddl x4, w0, w8, x4                       /* d[2] += h[4].lo unsigned* w[1]  (arm64-words.qi:times_r_plus+6) */
 	add x13, x13, x1                            /* d[1] = d[1] + over[0]  (arm64-words.qi:carry_loosely+6) */
 	mov x19, x12                                /* h[0] = d[0]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x19[0:32]<<0 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov x15, x13                                /* h[1] = d[1]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x15[0:32]<<32 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	lsr x0, x13, #32                            /* over[1] = d[1] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x4, x4, x0                              /* d[2] = d[2] + over[1]  (arm64-words.qi:carry_loosely+6) */
 	mov w0, w19                                 /* low = (uint32) h[0].lo  (arm64-words.qi:join_halves+1) */
 	mov x22, x4                                 /* h[2] = d[2]  (arm64-words.qi:carry_loosely+9) */
+	/* prove 1: bound h = x22[0:32]<<64 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	mov w1, w22                                 /* high = (uint32) h[2].lo  (arm64-words.qi:join_halves+3) */
 	lsr x2, x4, #32                             /* over[2] = d[2] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	add x16, x11, x2                            /* h[3] = d[3] + over[2]  (arm64-words.qi:carry_loosely+6) */
+	/* prove 1: bound h = x16[0:32]<<96 in 0x0..0xffffffff  (arm64-words.qi:reduce_fully+3) */
 	orr x0, x0, x15, lsl #32                    /* low |= (h[1] << 32)  (arm64-words.qi:join_halves+2) */
-	adds x2, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+3) */
+	adds x2, x0, #5                             /* carry? probe = low + 5  (arm64-words.qi:reduce_fully+6) */
 	and x2, x10, #3                             /* kept = d[4] & 3  (arm64-words.qi:fold+4) */
 	lsr x4, x16, #32                            /* over[3] = h[3] unsigned>> 32  (arm64-words.qi:carry_loosely+5) */
 	orr x1, x1, x16, lsl #32                    /* high |= (h[3] << 32)  (arm64-words.qi:join_halves+4) */
-	adcs x5, x1, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+4) */
+	adcs x5, x1, xzr                            /* carry? probe = high + carry  (arm64-words.qi:reduce_fully+7) */
 	add x17, x2, x4                             /* h[4] = kept + over[3]  (arm64-words.qi:carry_loosely+6) */
-	adc x2, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+5) */
-	lsr x2, x2, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+6) */
-	add x2, x2, x2, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+7) */
-	adds x0, x0, x2                             /* carry? low += five  (arm64-words.qi:reduce_fully+8) */
-	adcs x1, x1, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+9) */
+	/* prove 1: bound h = x17[0:64]<<128 in 0x0..0x4  (arm64-words.qi:reduce_fully+3) */
+	adc x2, x17, xzr                            /* five = h[4] + carry  (arm64-words.qi:reduce_fully+8) */
+	lsr x2, x2, #2                              /* five unsigned>>= 2  (arm64-words.qi:reduce_fully+9) */
+	add x2, x2, x2, lsl #2                      /* five += (five << 2)  (arm64-words.qi:reduce_fully+10) */
+	adds x0, x0, x2                             /* carry? low += five  (arm64-words.qi:reduce_fully+11) */
+	adcs x1, x1, xzr                            /* carry? high += carry  (arm64-words.qi:reduce_fully+12) */
 	stp x0, x1, [x3]                            /* mem128[accumulator] = low high  (arm64-words.qi:write_accumulator+10) */
 	adc x17, x17, xzr                           /* h[4] += carry  (arm64-words.qi:write_accumulator+8) */
 	and x17, x17, #3                            /* h[4] &= 3  (arm64-words.qi:write_accumulator+9) */
 	str w17, [x3, #16]                          /* mem32[accumulator + 16] = h[4]  (arm64-words.qi:write_accumulator+11) */
+	/* prove 1: end */
 	.cfi_remember_state
 	movi d0, #0                                 /* return  (arm64_neon.q:qk_poly1305_absorb_neon+37) */
 	mov x0, #0                                  /* return  (arm64_neon.q:qk_poly1305_absorb_neon+37) */

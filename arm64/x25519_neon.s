@@ -127,20 +127,25 @@ qk_x25519_scalarmult_neon:
 	str q6, [sp, #144]                          /* mem128[&kept_bb_u + 32] = a_c[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q7, [sp, #160]                          /* mem128[&kept_bb_u + 48] = a_c[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q16, [sp, #176]                         /* mem128[&kept_bb_u + 64] = a_c[4]  (../field25519/arm64-pairs.qi:store+2) */
+	/* prove 1: read x1 = sp+112[32:64]<<0 in -0x4000800..0x4000800, sp+120[32:64]<<26 in -0x2000400..0x2000400, sp+128[32:64]<<51 in -0x4000800..0x4000800, sp+136[32:64]<<77 in -0x2000400..0x2000400, sp+144[32:64]<<102 in -0x4000800..0x4000800  (arm64_neon.q:qk_x25519_scalarmult_neon+18) */
+	/* prove 1: read x1 = sp+152[32:64]<<128 in -0x2000400..0x2000400, sp+160[32:64]<<153 in -0x4000800..0x4000800, sp+168[32:64]<<179 in -0x2000400..0x2000400, sp+176[32:64]<<204 in -0x4000800..0x4000800, sp+184[32:64]<<230 in -0x2000400..0x2000400  (arm64_neon.q:qk_x25519_scalarmult_neon+18) */
+	/* prove 1: end */
 	mov x0, #0x100000001                        /* both = 0x100000001  (../field25519/arm64-pairs.qi:set+2) */
 	fmov d4, x0                                 /* x2_z3[0] = both, 0  (../field25519/arm64-pairs.qi:set+3) */
 	movi d5, #0                                 /* x2_z3[1] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d6, #0                                 /* x2_z3[2] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d7, #0                                 /* x2_z3[3] = 0  (../field25519/arm64-pairs.qi:set+5) */
 	movi d16, #0                                /* x2_z3[4] = 0  (../field25519/arm64-pairs.qi:set+5) */
-	mov x0, #1                                  /* n = 1  (arm64_neon.q:qk_x25519_scalarmult_neon+18) */
+	mov x0, #1                                  /* n = 1  (arm64_neon.q:qk_x25519_scalarmult_neon+21) */
 	adrp x1, .Lsides                            /* at = &sides  (arm64_neon.q:prepare_step+4) */
 	add x1, x1, :lo12:.Lsides                   /* at = &sides  (arm64_neon.q:prepare_step+4) */
 	ldp q17, q18, [x1]                          /* straight crossed = mem256[at]  (arm64_neon.q:prepare_step+5) */
 	ubfiz w0, w0, #2, #1                        /* four = n.lo in bits 2 to 2  (arm64_neon.q:prepare_step+6) */
-	dup v19.16b, w0                             /* 16x flip = four  (arm64_neon.q:prepare_step+7) */
-	eor v17.16b, v17.16b, v19.16b               /* straight ^= flip  (arm64_neon.q:prepare_step+8) */
-	eor v18.16b, v18.16b, v19.16b               /* crossed ^= flip  (arm64_neon.q:prepare_step+9) */
+	/* prove 2: cases swap = x0[2:3]<<0 in 0x0..0x1  (arm64_neon.q:prepare_step+8) */
+	/* prove 2: end */
+	dup v19.16b, w0                             /* 16x flip = four  (arm64_neon.q:prepare_step+10) */
+	eor v17.16b, v17.16b, v19.16b               /* straight ^= flip  (arm64_neon.q:prepare_step+11) */
+	eor v18.16b, v18.16b, v19.16b               /* crossed ^= flip  (arm64_neon.q:prepare_step+12) */
 	ldr q19, [sp, #352]                         /* z2_x3[0] = mem128[&kept_z2_x3 + 0]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q20, [sp, #368]                         /* z2_x3[1] = mem128[&kept_z2_x3 + 16]  (../field25519/arm64-pairs.qi:load+2) */
 	ldr q21, [sp, #384]                         /* z2_x3[2] = mem128[&kept_z2_x3 + 32]  (../field25519/arm64-pairs.qi:load+2) */
@@ -156,16 +161,16 @@ qk_x25519_scalarmult_neon:
 	sub v6.4s, v6.4s, v21.4s                    /* 4x d_b[2] = x2_z3[2] - z2_x3[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v7.4s, v7.4s, v22.4s                    /* 4x d_b[3] = x2_z3[3] - z2_x3[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v16.4s, v16.4s, v23.4s                  /* 4x d_b[4] = x2_z3[4] - z2_x3[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	tbl v24.16b, {v24.16b}, v17.16b             /* 16x a_c[0] = a_c[0][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v4.16b, {v4.16b}, v18.16b               /* 16x d_b[0] = d_b[0][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v25.16b, {v25.16b}, v17.16b             /* 16x a_c[1] = a_c[1][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v5.16b, {v5.16b}, v18.16b               /* 16x d_b[1] = d_b[1][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v26.16b, {v26.16b}, v17.16b             /* 16x a_c[2] = a_c[2][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v6.16b, {v6.16b}, v18.16b               /* 16x d_b[2] = d_b[2][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v27.16b, {v27.16b}, v17.16b             /* 16x a_c[3] = a_c[3][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v7.16b, {v7.16b}, v18.16b               /* 16x d_b[3] = d_b[3][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v28.16b, {v28.16b}, v17.16b             /* 16x a_c[4] = a_c[4][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v16.16b, {v16.16b}, v18.16b             /* 16x d_b[4] = d_b[4][crossed]  (arm64_neon.q:prepare_step+15) */
+	tbl v24.16b, {v24.16b}, v17.16b             /* 16x a_c[0] = a_c[0][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v4.16b, {v4.16b}, v18.16b               /* 16x d_b[0] = d_b[0][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v25.16b, {v25.16b}, v17.16b             /* 16x a_c[1] = a_c[1][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v5.16b, {v5.16b}, v18.16b               /* 16x d_b[1] = d_b[1][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v26.16b, {v26.16b}, v17.16b             /* 16x a_c[2] = a_c[2][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v6.16b, {v6.16b}, v18.16b               /* 16x d_b[2] = d_b[2][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v27.16b, {v27.16b}, v17.16b             /* 16x a_c[3] = a_c[3][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v7.16b, {v7.16b}, v18.16b               /* 16x d_b[3] = d_b[3][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v28.16b, {v28.16b}, v17.16b             /* 16x a_c[4] = a_c[4][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v16.16b, {v16.16b}, v18.16b             /* 16x d_b[4] = d_b[4][crossed]  (arm64_neon.q:prepare_step+18) */
 	str q24, [sp, #192]                         /* mem128[&kept_a_c + 0] = a_c[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q25, [sp, #208]                         /* mem128[&kept_a_c + 16] = a_c[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q26, [sp, #224]                         /* mem128[&kept_a_c + 32] = a_c[2]  (../field25519/arm64-pairs.qi:store+2) */
@@ -176,8 +181,29 @@ qk_x25519_scalarmult_neon:
 	str q6, [sp, #304]                          /* mem128[&kept_d_b + 32] = d_b[2]  (../field25519/arm64-pairs.qi:store+2) */
 	str q7, [sp, #320]                          /* mem128[&kept_d_b + 48] = d_b[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q16, [sp, #336]                         /* mem128[&kept_d_b + 64] = d_b[4]  (../field25519/arm64-pairs.qi:store+2) */
-	mov x0, #254                                /* n = 254  (arm64_neon.q:qk_x25519_scalarmult_neon+20) */
-	str x0, [sp, #8]                            /* position = n  (arm64_neon.q:qk_x25519_scalarmult_neon+21) */
+	mov x0, #254                                /* n = 254  (arm64_neon.q:qk_x25519_scalarmult_neon+23) */
+	str x0, [sp, #8]                            /* position = n  (arm64_neon.q:qk_x25519_scalarmult_neon+24) */
+	/* prove 3: cut A = v24[0:32]<<0 in -0x6000c00..0x6000c00, v24[64:96]<<26 in -0x3000600..0x3000600, v25[0:32]<<51 in -0x6000c00..0x6000c00, v25[64:96]<<77 in -0x3000600..0x3000600, v26[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+1) */
+	/* prove 3: cut A = v26[64:96]<<128 in -0x3000600..0x3000600, v27[0:32]<<153 in -0x6000c00..0x6000c00, v27[64:96]<<179 in -0x3000600..0x3000600, v28[0:32]<<204 in -0x6000c00..0x6000c00, v28[64:96]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+1) */
+	/* prove 3: cut C = v24[32:64]<<0 in -0x6000c00..0x6000c00, v24[96:128]<<26 in -0x3000600..0x3000600, v25[32:64]<<51 in -0x6000c00..0x6000c00, v25[96:128]<<77 in -0x3000600..0x3000600, v26[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+2) */
+	/* prove 3: cut C = v26[96:128]<<128 in -0x3000600..0x3000600, v27[32:64]<<153 in -0x6000c00..0x6000c00, v27[96:128]<<179 in -0x3000600..0x3000600, v28[32:64]<<204 in -0x6000c00..0x6000c00, v28[96:128]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+2) */
+	/* prove 3: cut minus_D = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+3) */
+	/* prove 3: cut minus_D = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+3) */
+	/* prove 3: cut B = v4[32:64]<<0 in -0x6000c00..0x6000c00, v4[96:128]<<26 in -0x3000600..0x3000600, v5[32:64]<<51 in -0x6000c00..0x6000c00, v5[96:128]<<77 in -0x3000600..0x3000600, v6[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+4) */
+	/* prove 3: cut B = v6[96:128]<<128 in -0x3000600..0x3000600, v7[32:64]<<153 in -0x6000c00..0x6000c00, v7[96:128]<<179 in -0x3000600..0x3000600, v16[32:64]<<204 in -0x6000c00..0x6000c00, v16[96:128]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+4) */
+	/* prove 3: same A = sp+192[0:32]<<0 in -0x6000c00..0x6000c00, sp+200[0:32]<<26 in -0x3000600..0x3000600, sp+208[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[0:32]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+5) */
+	/* prove 3: same A = sp+232[0:32]<<128 in -0x3000600..0x3000600, sp+240[0:32]<<153 in -0x6000c00..0x6000c00, sp+248[0:32]<<179 in -0x3000600..0x3000600, sp+256[0:32]<<204 in -0x6000c00..0x6000c00, sp+264[0:32]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+5) */
+	/* prove 3: same C = sp+192[32:64]<<0 in -0x6000c00..0x6000c00, sp+200[32:64]<<26 in -0x3000600..0x3000600, sp+208[32:64]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+6) */
+	/* prove 3: same C = sp+232[32:64]<<128 in -0x3000600..0x3000600, sp+240[32:64]<<153 in -0x6000c00..0x6000c00, sp+248[32:64]<<179 in -0x3000600..0x3000600, sp+256[32:64]<<204 in -0x6000c00..0x6000c00, sp+264[32:64]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+6) */
+	/* prove 3: same minus_D = sp+272[0:32]<<0 in -0x6000c00..0x6000c00, sp+280[0:32]<<26 in -0x3000600..0x3000600, sp+288[0:32]<<51 in -0x6000c00..0x6000c00, sp+296[0:32]<<77 in -0x3000600..0x3000600, sp+304[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+7) */
+	/* prove 3: same minus_D = sp+312[0:32]<<128 in -0x3000600..0x3000600, sp+320[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[0:32]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+344[0:32]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+7) */
+	/* prove 3: same B = sp+272[32:64]<<0 in -0x6000c00..0x6000c00, sp+280[32:64]<<26 in -0x3000600..0x3000600, sp+288[32:64]<<51 in -0x6000c00..0x6000c00, sp+296[32:64]<<77 in -0x3000600..0x3000600, sp+304[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+8) */
+	/* prove 3: same B = sp+312[32:64]<<128 in -0x3000600..0x3000600, sp+320[32:64]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[32:64]<<204 in -0x6000c00..0x6000c00, sp+344[32:64]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+8) */
+	/* prove 3: let sign = 1 - 2 * swap  (arm64_neon.q:cut_points+9) */
+	/* prove 3: let points = swapped(swap, from_sums(A, sign * B, C, -sign * minus_D))  (arm64_neon.q:cut_points+10) */
+	/* prove 3: join  (arm64_neon.q:cut_points+11) */
+	/* prove 3: claim points == (1, 0, x1, 1) mod P25519  (arm64_neon.q:qk_x25519_scalarmult_neon+27) */
+	/* prove 3: end */
 
 /* The ladder; ordered by `schedule`: */
 /*   [1] (-DA, CB) / Double and cross one factor, and wrap the other */
@@ -1112,6 +1138,7 @@ qk_x25519_scalarmult_neon:
 	add x12, x12, x7, asr #26                   /* [70] sum[9] += (sum[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldr q7, [sp, #400]                          /* [25] z2_x3[3] = mem128[&kept_z2_x3 + 48]  (../field25519/arm64-pairs.qi:load+2) */
 	ubfiz w2, w6, #2, #1                        /* [25] four = choice.lo in bits 2 to 2  (arm64_neon.q:prepare_step+6) */
+	/* prove 4: cases swap = x2[2:3]<<0 in 0x0..0x1  (arm64_neon.q:prepare_step+8) */
 	add v25.4s, v22.4s, v17.4s                  /* [25] 4x a_c[1] = x2_z3[1] + z2_x3[1]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	str w1, [sp, #416]                          /* [70] mem32[&kept_z2_x3 + 64] = sum[8]  (../field25519/arm64-single.qi:store_limbs+4) */
 	str w12, [sp, #424]                         /* [70] mem32[&kept_z2_x3 + 72] = sum[9]  (../field25519/arm64-single.qi:store_limbs+5) */
@@ -1120,26 +1147,26 @@ qk_x25519_scalarmult_neon:
 	uzp1 v18.4s, v19.4s, v10.4s                 /* [66] 4x x2_z3[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 	ldr q19, [sp, #416]                         /* [25] z2_x3[4] = mem128[&kept_z2_x3 + 64]  (../field25519/arm64-pairs.qi:load+2) */
 	sub v22.4s, v16.4s, v5.4s                   /* [25] 4x d_b[2] = x2_z3[2] - z2_x3[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	dup v26.16b, w2                             /* [25] 16x flip = four  (arm64_neon.q:prepare_step+7) */
+	dup v26.16b, w2                             /* [25] 16x flip = four  (arm64_neon.q:prepare_step+10) */
 	add v28.4s, v18.4s, v19.4s                  /* [25] 4x a_c[4] = x2_z3[4] + z2_x3[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
 	sub v18.4s, v18.4s, v19.4s                  /* [25] 4x d_b[4] = x2_z3[4] - z2_x3[4]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	eor v19.16b, v4.16b, v26.16b                /* [25] straight ^= flip  (arm64_neon.q:prepare_step+8) */
-	tbl v28.16b, {v28.16b}, v19.16b             /* [25] 16x a_c[4] = a_c[4][straight]  (arm64_neon.q:prepare_step+14) */
+	eor v19.16b, v4.16b, v26.16b                /* [25] straight ^= flip  (arm64_neon.q:prepare_step+11) */
+	tbl v28.16b, {v28.16b}, v19.16b             /* [25] 16x a_c[4] = a_c[4][straight]  (arm64_neon.q:prepare_step+17) */
 	add v4.4s, v16.4s, v5.4s                    /* [25] 4x a_c[2] = x2_z3[2] + z2_x3[2]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	eor v27.16b, v6.16b, v26.16b                /* [25] crossed ^= flip  (arm64_neon.q:prepare_step+9) */
-	tbl v24.16b, {v24.16b}, v19.16b             /* [25] 16x a_c[0] = a_c[0][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v25.16b, {v25.16b}, v19.16b             /* [25] 16x a_c[1] = a_c[1][straight]  (arm64_neon.q:prepare_step+14) */
-	tbl v6.16b, {v22.16b}, v27.16b              /* [25] 16x d_b[2] = d_b[2][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v26.16b, {v4.16b}, v19.16b              /* [25] 16x a_c[2] = a_c[2][straight]  (arm64_neon.q:prepare_step+14) */
+	eor v27.16b, v6.16b, v26.16b                /* [25] crossed ^= flip  (arm64_neon.q:prepare_step+12) */
+	tbl v24.16b, {v24.16b}, v19.16b             /* [25] 16x a_c[0] = a_c[0][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v25.16b, {v25.16b}, v19.16b             /* [25] 16x a_c[1] = a_c[1][straight]  (arm64_neon.q:prepare_step+17) */
+	tbl v6.16b, {v22.16b}, v27.16b              /* [25] 16x d_b[2] = d_b[2][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v26.16b, {v4.16b}, v19.16b              /* [25] 16x a_c[2] = a_c[2][straight]  (arm64_neon.q:prepare_step+17) */
 	str x0, [sp, #8]                            /* [25] position = index  (arm64_neon.q:ladder_step+32) */
-	tbl v5.16b, {v23.16b}, v27.16b              /* [25] 16x d_b[1] = d_b[1][crossed]  (arm64_neon.q:prepare_step+15) */
+	tbl v5.16b, {v23.16b}, v27.16b              /* [25] 16x d_b[1] = d_b[1][crossed]  (arm64_neon.q:prepare_step+18) */
 	add v20.4s, v20.4s, v7.4s                   /* [25] 4x a_c[3] = x2_z3[3] + z2_x3[3]  (../field25519/arm64-pairs.qi:limbwise+2) */
-	tbl v16.16b, {v18.16b}, v27.16b             /* [25] 16x d_b[4] = d_b[4][crossed]  (arm64_neon.q:prepare_step+15) */
-	tbl v4.16b, {v21.16b}, v27.16b              /* [25] 16x d_b[0] = d_b[0][crossed]  (arm64_neon.q:prepare_step+15) */
+	tbl v16.16b, {v18.16b}, v27.16b             /* [25] 16x d_b[4] = d_b[4][crossed]  (arm64_neon.q:prepare_step+18) */
+	tbl v4.16b, {v21.16b}, v27.16b              /* [25] 16x d_b[0] = d_b[0][crossed]  (arm64_neon.q:prepare_step+18) */
 	str q28, [sp, #256]                         /* [25] mem128[&kept_a_c + 64] = a_c[4]  (../field25519/arm64-pairs.qi:store+2) */
-	tbl v7.16b, {v17.16b}, v27.16b              /* [25] 16x d_b[3] = d_b[3][crossed]  (arm64_neon.q:prepare_step+15) */
+	tbl v7.16b, {v17.16b}, v27.16b              /* [25] 16x d_b[3] = d_b[3][crossed]  (arm64_neon.q:prepare_step+18) */
 	str q16, [sp, #336]                         /* [25] mem128[&kept_d_b + 64] = d_b[4]  (../field25519/arm64-pairs.qi:store+2) */
-	tbl v27.16b, {v20.16b}, v19.16b             /* [25] 16x a_c[3] = a_c[3][straight]  (arm64_neon.q:prepare_step+14) */
+	tbl v27.16b, {v20.16b}, v19.16b             /* [25] 16x a_c[3] = a_c[3][straight]  (arm64_neon.q:prepare_step+17) */
 	str q5, [sp, #288]                          /* [25] mem128[&kept_d_b + 16] = d_b[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q24, [sp, #192]                         /* [25] mem128[&kept_a_c + 0] = a_c[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q7, [sp, #320]                          /* [25] mem128[&kept_d_b + 48] = d_b[3]  (../field25519/arm64-pairs.qi:store+2) */
@@ -1148,9 +1175,31 @@ qk_x25519_scalarmult_neon:
 	str q27, [sp, #240]                         /* [25] mem128[&kept_a_c + 48] = a_c[3]  (../field25519/arm64-pairs.qi:store+2) */
 	str q4, [sp, #272]                          /* [25] mem128[&kept_d_b + 0] = d_b[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q6, [sp, #304]                          /* [25] mem128[&kept_d_b + 32] = d_b[2]  (../field25519/arm64-pairs.qi:store+2) */
+	/* prove 4: end */
+	/* prove 5: cut A = v24[0:32]<<0 in -0x6000c00..0x6000c00, v24[64:96]<<26 in -0x3000600..0x3000600, v25[0:32]<<51 in -0x6000c00..0x6000c00, v25[64:96]<<77 in -0x3000600..0x3000600, v26[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+1) */
+	/* prove 5: cut A = v26[64:96]<<128 in -0x3000600..0x3000600, v27[0:32]<<153 in -0x6000c00..0x6000c00, v27[64:96]<<179 in -0x3000600..0x3000600, v28[0:32]<<204 in -0x6000c00..0x6000c00, v28[64:96]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+1) */
+	/* prove 5: cut C = v24[32:64]<<0 in -0x6000c00..0x6000c00, v24[96:128]<<26 in -0x3000600..0x3000600, v25[32:64]<<51 in -0x6000c00..0x6000c00, v25[96:128]<<77 in -0x3000600..0x3000600, v26[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+2) */
+	/* prove 5: cut C = v26[96:128]<<128 in -0x3000600..0x3000600, v27[32:64]<<153 in -0x6000c00..0x6000c00, v27[96:128]<<179 in -0x3000600..0x3000600, v28[32:64]<<204 in -0x6000c00..0x6000c00, v28[96:128]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+2) */
+	/* prove 5: cut minus_D = v4[0:32]<<0 in -0x6000c00..0x6000c00, v4[64:96]<<26 in -0x3000600..0x3000600, v5[0:32]<<51 in -0x6000c00..0x6000c00, v5[64:96]<<77 in -0x3000600..0x3000600, v6[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+3) */
+	/* prove 5: cut minus_D = v6[64:96]<<128 in -0x3000600..0x3000600, v7[0:32]<<153 in -0x6000c00..0x6000c00, v7[64:96]<<179 in -0x3000600..0x3000600, v16[0:32]<<204 in -0x6000c00..0x6000c00, v16[64:96]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+3) */
+	/* prove 5: cut B = v4[32:64]<<0 in -0x6000c00..0x6000c00, v4[96:128]<<26 in -0x3000600..0x3000600, v5[32:64]<<51 in -0x6000c00..0x6000c00, v5[96:128]<<77 in -0x3000600..0x3000600, v6[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+4) */
+	/* prove 5: cut B = v6[96:128]<<128 in -0x3000600..0x3000600, v7[32:64]<<153 in -0x6000c00..0x6000c00, v7[96:128]<<179 in -0x3000600..0x3000600, v16[32:64]<<204 in -0x6000c00..0x6000c00, v16[96:128]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+4) */
+	/* prove 5: same A = sp+192[0:32]<<0 in -0x6000c00..0x6000c00, sp+200[0:32]<<26 in -0x3000600..0x3000600, sp+208[0:32]<<51 in -0x6000c00..0x6000c00, sp+216[0:32]<<77 in -0x3000600..0x3000600, sp+224[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+5) */
+	/* prove 5: same A = sp+232[0:32]<<128 in -0x3000600..0x3000600, sp+240[0:32]<<153 in -0x6000c00..0x6000c00, sp+248[0:32]<<179 in -0x3000600..0x3000600, sp+256[0:32]<<204 in -0x6000c00..0x6000c00, sp+264[0:32]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+5) */
+	/* prove 5: same C = sp+192[32:64]<<0 in -0x6000c00..0x6000c00, sp+200[32:64]<<26 in -0x3000600..0x3000600, sp+208[32:64]<<51 in -0x6000c00..0x6000c00, sp+216[32:64]<<77 in -0x3000600..0x3000600, sp+224[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+6) */
+	/* prove 5: same C = sp+232[32:64]<<128 in -0x3000600..0x3000600, sp+240[32:64]<<153 in -0x6000c00..0x6000c00, sp+248[32:64]<<179 in -0x3000600..0x3000600, sp+256[32:64]<<204 in -0x6000c00..0x6000c00, sp+264[32:64]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+6) */
+	/* prove 5: same minus_D = sp+272[0:32]<<0 in -0x6000c00..0x6000c00, sp+280[0:32]<<26 in -0x3000600..0x3000600, sp+288[0:32]<<51 in -0x6000c00..0x6000c00, sp+296[0:32]<<77 in -0x3000600..0x3000600, sp+304[0:32]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+7) */
+	/* prove 5: same minus_D = sp+312[0:32]<<128 in -0x3000600..0x3000600, sp+320[0:32]<<153 in -0x6000c00..0x6000c00, sp+328[0:32]<<179 in -0x3000600..0x3000600, sp+336[0:32]<<204 in -0x6000c00..0x6000c00, sp+344[0:32]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+7) */
+	/* prove 5: same B = sp+272[32:64]<<0 in -0x6000c00..0x6000c00, sp+280[32:64]<<26 in -0x3000600..0x3000600, sp+288[32:64]<<51 in -0x6000c00..0x6000c00, sp+296[32:64]<<77 in -0x3000600..0x3000600, sp+304[32:64]<<102 in -0x6000c00..0x6000c00  (arm64_neon.q:cut_points+8) */
+	/* prove 5: same B = sp+312[32:64]<<128 in -0x3000600..0x3000600, sp+320[32:64]<<153 in -0x6000c00..0x6000c00, sp+328[32:64]<<179 in -0x3000600..0x3000600, sp+336[32:64]<<204 in -0x6000c00..0x6000c00, sp+344[32:64]<<230 in -0x3000600..0x3000600  (arm64_neon.q:cut_points+8) */
+	/* prove 5: let sign = 1 - 2 * swap  (arm64_neon.q:cut_points+9) */
+	/* prove 5: let points = swapped(swap, from_sums(A, sign * B, C, -sign * minus_D))  (arm64_neon.q:cut_points+10) */
+	/* prove 5: join  (arm64_neon.q:cut_points+11) */
+	/* prove 5: claim points == ladder_step(x1, from_sums(old.A, old.B, old.C, -old.minus_D)) mod P25519  (arm64_neon.q:qk_x25519_scalarmult_neon+36) */
+	/* prove 5: end */
 
 /* The ladder */
-	b.pl .Lnext                                 /* goto next if !negative  (arm64_neon.q:qk_x25519_scalarmult_neon+27) */
+	b.pl .Lnext                                 /* goto next if !negative  (arm64_neon.q:qk_x25519_scalarmult_neon+38) */
 
 /* Divide x2 = A - z2 by z2 */
 	ldr q21, [sp, #352]                         /* d_b[0] = mem128[&kept_z2_x3 + 0]  (../field25519/arm64-pairs.qi:load+2) */
@@ -1177,98 +1226,98 @@ qk_x25519_scalarmult_neon:
 	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/arm64-pairs.qi:times+4) */
 	add x0, sp, #432                            /* f_at = &kept_aa + 0  (../field25519/arm64-bytes.qi:pack_element+1) */
 	bl .Lpack                                   /* call pack  (../field25519/arm64-bytes.qi:pack_element+2) */
-	ldr x0, [sp, #0]                            /* out = out_address  (arm64_neon.q:qk_x25519_scalarmult_neon+35) */
+	ldr x0, [sp, #0]                            /* out = out_address  (arm64_neon.q:qk_x25519_scalarmult_neon+46) */
 	stp x1, x11, [x0]                           /* mem128[out] = packed[0] packed[1]  (../field25519/arm64-bytes.qi:write_words+1) */
 	stp x3, x2, [x0, #16]                       /* mem128[out + 16] = packed[2] packed[3]  (../field25519/arm64-bytes.qi:write_words+2) */
 	.cfi_remember_state
-	movi d0, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x1, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #16]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d1, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x2, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #64]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d4, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x3, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d5, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x4, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #128]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d6, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x5, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #160]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d7, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x6, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #192]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d16, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x7, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #224]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d17, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x8, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #256]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d18, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x9, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #288]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d19, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x10, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #320]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d20, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x11, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #352]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d21, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x12, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #384]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d22, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x13, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #416]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d23, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x14, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #448]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d24, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x15, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #480]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d25, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x16, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #512]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d26, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov x17, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	stp q0, q0, [sp, #544]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d27, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	str q0, [sp, #576]                          /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d28, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d29, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d30, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	movi d31, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	mov sp, x29                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
-	ldp x19, x20, [sp, #16]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	movi d0, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x1, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #16]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d1, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x2, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #64]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d4, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x3, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d5, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x4, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #128]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d6, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x5, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #160]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d7, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x6, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #192]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d16, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x7, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #224]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d17, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x8, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #256]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d18, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x9, #0                                  /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #288]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d19, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x10, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #320]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d20, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x11, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #352]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d21, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x12, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #384]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d22, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x13, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #416]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d23, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x14, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #448]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d24, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x15, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #480]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d25, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x16, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #512]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d26, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov x17, #0                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	stp q0, q0, [sp, #544]                      /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d27, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	str q0, [sp, #576]                          /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d28, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d29, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d30, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	movi d31, #0                                /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	mov sp, x29                                 /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
+	ldp x19, x20, [sp, #16]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore x19
 	.cfi_restore x20
-	ldp x21, x22, [sp, #32]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x21, x22, [sp, #32]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore x21
 	.cfi_restore x22
-	ldp x23, x24, [sp, #48]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x23, x24, [sp, #48]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore x23
 	.cfi_restore x24
-	ldp x25, x26, [sp, #64]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x25, x26, [sp, #64]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore x25
 	.cfi_restore x26
-	ldp x27, x28, [sp, #80]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x27, x28, [sp, #80]                     /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore x27
 	.cfi_restore x28
-	ldp d8, d9, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp d8, d9, [sp, #96]                       /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore d8
 	.cfi_restore d9
-	ldp d10, d11, [sp, #112]                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp d10, d11, [sp, #112]                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore d10
 	.cfi_restore d11
-	ldr d12, [sp, #128]                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldr d12, [sp, #128]                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore d12
-	ldp x29, x30, [sp], #144                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ldp x29, x30, [sp], #144                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_def_cfa sp, 0
 	.cfi_restore x29
 	.cfi_restore x30
-	hint #29                                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	hint #29                                    /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_negate_ra_state
-	ret                                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+37) */
+	ret                                         /* return  (arm64_neon.q:qk_x25519_scalarmult_neon+48) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_neon, . - qk_x25519_scalarmult_neon
@@ -1299,22 +1348,32 @@ qk_x25519_scalarmult_neon.pack:
 	.cfi_offset d11, -24
 	.cfi_offset d12, -16
 	ldrsw x1, [x0, #0]                          /* limb[0] = (int32) mem32[f_at + 0]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x1[0:64]<<0 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x2, [x0, #8]                          /* limb[1] = (int32) mem32[f_at + 8]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x2[0:64]<<26 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x3, [x0, #16]                         /* limb[2] = (int32) mem32[f_at + 16]  (../field25519/arm64-bytes.qi:pack+4) */
-	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+6) */
+	/* prove 1: cut unreduced = x3[0:64]<<51 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
+	mov x4, #0xffffffffffffffa1                 /* over = -95  (../field25519/arm64-bytes.qi:pack+9) */
 	add x1, x1, x4                              /* limb[0] += over  (../field25519/arm64-bytes.qi:ripple+1) */
 	ldrsw x4, [x0, #32]                         /* limb[4] = (int32) mem32[f_at + 32]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x4[0:64]<<102 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x5, [x0, #24]                         /* limb[3] = (int32) mem32[f_at + 24]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x5[0:64]<<77 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x2, x2, x1, asr #26                     /* limb[1] += (limb[0] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x3, x3, x2, asr #25                     /* limb[2] += (limb[1] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x6, [x0, #40]                         /* limb[5] = (int32) mem32[f_at + 40]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x6[0:64]<<128 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x7, [x0, #72]                         /* limb[9] = (int32) mem32[f_at + 72]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x7[0:64]<<230 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	ldrsw x8, [x0, #48]                         /* limb[6] = (int32) mem32[f_at + 48]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x8[0:64]<<153 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	ldrsw x9, [x0, #56]                         /* limb[7] = (int32) mem32[f_at + 56]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x9[0:64]<<179 in -0x8001000..0x8001000  (../field25519/arm64-bytes.qi:pack+7) */
 	and x5, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	ldrsw x0, [x0, #64]                         /* limb[8] = (int32) mem32[f_at + 64]  (../field25519/arm64-bytes.qi:pack+4) */
+	/* prove 1: cut unreduced = x0[0:64]<<204 in -0x10002000..0x10002000  (../field25519/arm64-bytes.qi:pack+7) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
@@ -1324,7 +1383,7 @@ qk_x25519_scalarmult_neon.pack:
 	add x7, x7, x0, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x6, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+8) */
+	add x10, x10, #6                            /* over += 6  (../field25519/arm64-bytes.qi:pack+11) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
@@ -1349,7 +1408,7 @@ qk_x25519_scalarmult_neon.pack:
 	add x7, x7, x0, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
 	and x9, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+11) */
+	sub x10, x10, #1                            /* over -= 1  (../field25519/arm64-bytes.qi:pack+14) */
 	add x11, x10, x10, lsl #1                   /* thrice = over + (over << 1)  (../field25519/arm64-bytes.qi:times_19+2) */
 	add x10, x11, x10, lsl #4                   /* over = thrice + (over << 4)  (../field25519/arm64-bytes.qi:times_19+3) */
 	and x7, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
@@ -1364,32 +1423,36 @@ qk_x25519_scalarmult_neon.pack:
 	add x5, x5, x3, asr #26                     /* limb[3] += (limb[2] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x2, x2, #0x1ffffff                      /* limb[1] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	and x3, x5, #0x1ffffff                      /* limb[3] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x1, x1, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x1, x1, #0                              /* packed[0] = limb[0] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	and x8, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x4, x4, x5, asr #25                     /* limb[4] += (limb[3] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x5, x4, #0x3ffffff                      /* limb[4] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
-	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+17) */
+	lsr x11, x10, #13                           /* packed[1] = limb[2] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
+	orr x11, x11, x3, lsl #13                   /* packed[1] |= (limb[3] << 13)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x6, x6, x4, asr #26                     /* limb[5] += (limb[4] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x3, x6, #0x1ffffff                      /* limb[5] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x8, x8, x6, asr #25                     /* limb[6] += (limb[5] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
 	and x4, x8, #0x3ffffff                      /* limb[6] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x3, x3, #0                              /* packed[2] = limb[5] unsigned>> 0  (../field25519/arm64-bytes.qi:pack+18) */
 	add x9, x9, x8, asr #26                     /* limb[7] += (limb[6] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x1, x1, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x1, x1, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x1, x1, x2, lsl #26                     /* packed[0] |= (limb[1] << 26)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x1, x1, x10, lsl #51                    /* packed[0] |= (limb[2] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x2, x9, #0x1ffffff                      /* limb[7] &= 0x1ffffff  (../field25519/arm64-single.qi:carry_up+2) */
 	add x0, x0, x9, asr #25                     /* limb[8] += (limb[7] signed>> 25)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x4, lsl #25                     /* packed[2] |= (limb[6] << 25)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x4, x0, #0x3ffffff                      /* limb[8] &= 0x3ffffff  (../field25519/arm64-single.qi:carry_up+2) */
-	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x11, x11, x5, lsl #38                   /* packed[1] |= (limb[4] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
 	add x7, x7, x0, asr #26                     /* limb[9] += (limb[8] signed>> 26)  (../field25519/arm64-single.qi:carry_up+1) */
-	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x3, x3, x2, lsl #51                     /* packed[2] |= (limb[7] << 51)  (../field25519/arm64-bytes.qi:pack+20) */
 	and x0, x7, #0x1ffffff                      /* limb[9] &= 0x1ffffff  (../field25519/arm64-bytes.qi:ripple+6) */
-	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+15) */
+	lsr x2, x2, #13                             /* packed[3] = limb[7] unsigned>> 13  (../field25519/arm64-bytes.qi:pack+18) */
 	asr x10, x7, #25                            /* over = limb[9] signed>> 25  (../field25519/arm64-bytes.qi:ripple+5) */
-	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+17) */
-	orr x2, x2, x0, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+17) */
+	orr x2, x2, x4, lsl #12                     /* packed[3] |= (limb[8] << 12)  (../field25519/arm64-bytes.qi:pack+20) */
+	orr x2, x2, x0, lsl #38                     /* packed[3] |= (limb[9] << 38)  (../field25519/arm64-bytes.qi:pack+20) */
+	/* prove 1: end */
+	/* prove 2: cut reduced = x1[0:64]<<0 in 0x0..0xffffffffffffffff, x11[0:64]<<64 in 0x0..0xffffffffffffffff, x3[0:64]<<128 in 0x0..0xffffffffffffffff, x2[0:64]<<192 in 0x0..0x7fffffffffffffff  (../field25519/arm64-bytes.qi:pack+25) */
+	/* prove 2: claim reduced == unreduced % P25519  (../field25519/arm64-bytes.qi:pack+26) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-bytes.qi:pack+0) */
 	.cfi_endproc
 	.size qk_x25519_scalarmult_neon.pack, . - qk_x25519_scalarmult_neon.pack
@@ -1474,12 +1537,17 @@ qk_x25519_scalarmult_neon.invert:
 	fmov d23, x4                                /* columns[1] = f  (../field25519/arm64-invert.qi:invert+19) */
 	mov x0, #0xffffffffffffffff                 /* zeta = -1  (../field25519/arm64-invert.qi:invert+21) */
 	mov x1, #21                                 /* batches = 21  (../field25519/arm64-invert.qi:invert+22) */
+	/* prove 1: let steps = 0  (../field25519/arm64-invert.qi:invert+24) */
+	/* prove 1: end */
 
 /* Start from p and x; ordered by `schedule`: */
 /*   [1] Find the next matrix */
 /*   [2] Apply the matrix to f and g */
 /*   [3] Apply it to d and e */
 .Lbatch:
+	/* prove 2: let steps_applied = steps  (../field25519/arm64-invert.qi:invert+28) */
+	/* prove 2: end */
+	/* prove 3: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	mov x2, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	smull v24.2d, v22.2s, v4.s[0]               /* [2] 2x sum[0] = columns[0] signed* remainders[0][0]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v24.2d, v23.2s, v4.s[1]               /* [2] 2x sum[0] += columns[1] signed* remainders[0][1]  (../field25519/arm64-invert.qi:transform+2) */
@@ -1496,16 +1564,18 @@ qk_x25519_scalarmult_neon.invert:
 	uzp1 v4.4s, v25.4s, v27.4s                  /* [2] 4x remainders[0] = even(sum[1], sum[2])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	smlal v24.2d, v23.2s, v5.s[3]               /* [2] 2x sum[3] += columns[1] signed* remainders[1][3]  (../field25519/arm64-invert.qi:transform+2) */
 	bic v4.4s, #192, lsl #24                    /* [2] 4x remainders[0] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
-	umov x4, v4.d[0]                            /* [2] f = remainders[0][0]  (../field25519/arm64-invert.qi:invert+27) */
+	umov x4, v4.d[0]                            /* [2] f = remainders[0][0]  (../field25519/arm64-invert.qi:invert+33) */
 	mov x5, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	smlal v28.2d, v23.2s, v6.s[1]               /* [2] 2x sum[4] += columns[1] signed* remainders[2][1]  (../field25519/arm64-invert.qi:transform+2) */
 	and x6, x4, #0x7fff                         /* [1] fields[0] = f & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	ssra v24.2d, v27.2d, #30                    /* [2] 2x sum[3] += sum[2] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
-	lsr x7, x4, #32                             /* [2] g = f unsigned>> 32  (../field25519/arm64-invert.qi:invert+28) */
+	lsr x7, x4, #32                             /* [2] g = f unsigned>> 32  (../field25519/arm64-invert.qi:invert+34) */
 	and x8, x7, #0x7fff                         /* [1] fields[1] = g & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	orr x6, x6, #0x800000000                    /* [1] fields[0] |= 0x800000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 3: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	mov x9, #0x8000000000                       /* [1] half = 0x8000000000  (../field25519/arm64-invert.qi:read_row+4) */
 	orr x8, x8, #0x80000000000000               /* [1] fields[1] |= 0x80000000000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 3: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -1515,8 +1585,11 @@ qk_x25519_scalarmult_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	smull v27.2d, v22.2s, v6.s[2]               /* [2] 2x sum[5] = columns[0] signed* remainders[2][2]  (../field25519/arm64-invert.qi:transform+1) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 4: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 4: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 4: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	ssra v28.2d, v24.2d, #30                    /* [2] 2x sum[4] += sum[3] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1525,28 +1598,37 @@ qk_x25519_scalarmult_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 5: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 5: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	smlal v27.2d, v23.2s, v6.s[3]               /* [2] 2x sum[5] += columns[1] signed* remainders[2][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 5: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 6: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 6: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 6: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 7: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 7: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 7: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
@@ -1555,31 +1637,40 @@ qk_x25519_scalarmult_neon.invert:
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 8: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 8: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	ssra v27.2d, v28.2d, #30                    /* [2] 2x sum[5] += sum[4] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 8: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 9: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v25.2d, v23.2s, v21.s[1]              /* [3] 2x sum[8] += columns[1] signed* cofactors[4][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 9: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 9: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 10: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smull v30.2d, v22.2s, v7.s[2]               /* [2] 2x sum[7] = columns[0] signed* remainders[3][2]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v26.2d, v23.2s, v21.s[3]              /* [3] 2x sum[9] += columns[1] signed* cofactors[4][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	smlal v6.2d, v23.2s, v7.s[1]                /* [2] 2x sum[6] += columns[1] signed* remainders[3][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 10: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 10: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -1589,8 +1680,11 @@ qk_x25519_scalarmult_neon.invert:
 	ssra v6.2d, v27.2d, #30                     /* [2] 2x sum[6] += sum[5] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	smull v21.2d, v22.2s, v16.s[0]              /* [2] 2x sum[8] = columns[0] signed* remainders[4][0]  (../field25519/arm64-invert.qi:transform+1) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 11: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 11: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 11: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	uzp1 v5.4s, v24.4s, v28.4s                  /* [2] 4x remainders[1] = even(sum[3], sum[4])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1598,23 +1692,29 @@ qk_x25519_scalarmult_neon.invert:
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 12: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v30.2d, v23.2s, v7.s[3]               /* [2] 2x sum[7] += columns[1] signed* remainders[3][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 12: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 12: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	srsra v26.2d, v25.2d, #26                   /* [3] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	shl v25.2d, v25.2d, #38                     /* [3] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x10, lsl #63                        /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 13: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x10, x10, x8                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	smlal v21.2d, v23.2s, v16.s[1]              /* [2] 2x sum[8] += columns[1] signed* remainders[4][1]  (../field25519/arm64-invert.qi:transform+2) */
 	ssra v30.2d, v6.2d, #30                     /* [2] 2x sum[7] += sum[6] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 13: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 13: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bic v5.4s, #192, lsl #24                    /* [2] 4x remainders[1] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1623,9 +1723,12 @@ qk_x25519_scalarmult_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 14: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 14: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 14: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	smlal v29.2d, v23.2s, v17.s[1]              /* [3] 2x sum[0] += columns[1] signed* cofactors[0][1]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1635,9 +1738,12 @@ qk_x25519_scalarmult_neon.invert:
 	add x10, x8, x10                            /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	ssra v21.2d, v30.2d, #30                    /* [2] 2x sum[8] += sum[7] signed>> 30  (../field25519/arm64-invert.qi:transform_remainders+5) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 15: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smull v24.2d, v22.2s, v18.s[0]              /* [3] 2x sum[2] = columns[0] signed* cofactors[1][0]  (../field25519/arm64-invert.qi:transform+1) */
 	asr x10, x10, #1                            /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 15: cut g = x10[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 15: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	smull v28.2d, v22.2s, v17.s[2]              /* [3] 2x sum[1] = columns[0] signed* cofactors[0][2]  (../field25519/arm64-invert.qi:transform+1) */
 	tst x10, #1                                 /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x6, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1645,31 +1751,39 @@ qk_x25519_scalarmult_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x10, x8                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x6, x10, x6, mi                        /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 16: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	smlal v29.2d, v7.2s, v0.s[0]                /* [3] 2x sum[0] += over signed* wrap[0]  (../field25519/arm64-pairs.qi:carry+5) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 16: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 16: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 17: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	add x8, x8, x10                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	uzp1 v7.4s, v30.4s, v21.4s                  /* [2] 4x remainders[3] = even(sum[7], sum[8])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	smlal v28.2d, v23.2s, v17.s[3]              /* [3] 2x sum[1] += columns[1] signed* cofactors[0][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 17: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 17: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x10, x6, xzr, ne                       /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x10, x10, mi                           /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x6, x8, x6, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 18: cut f = x6[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x11, x6, #0x80000                       /* [1] first[0][0] = fields[0] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
 	add x8, x8, x10                             /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x5, x6, x5                              /* [1] first[0][1] = fields[0] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 18: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sbfx x11, x11, #20, #20                     /* [1] first[0][0] = signed bits 20 to 39 of first[0][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	srsra v28.2d, v29.2d, #26                   /* [3] 2x sum[1] += sum[0] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x5, x5, #40                             /* [1] first[0][1] signed>>= 40  (../field25519/arm64-invert.qi:read_row+6) */
@@ -1684,6 +1798,8 @@ qk_x25519_scalarmult_neon.invert:
 	smaddl x4, w3, w7, x4                       /* [1] next[1] += first[1][1].lo signed* g.lo  (../field25519/arm64-invert.qi:dot+2) */
 	bic v7.4s, #192, lsl #24                    /* [2] 4x remainders[3] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 18: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
+	/* prove 19: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smlal v24.2d, v23.2s, v18.s[1]              /* [3] 2x sum[2] += columns[1] signed* cofactors[1][1]  (../field25519/arm64-invert.qi:transform+2) */
 	uzp1 v6.4s, v27.4s, v6.4s                   /* [2] 4x remainders[2] = even(sum[5], sum[6])  (../field25519/arm64-invert.qi:transform_remainders+9) */
 	asr x8, x8, #15                             /* [1] next[0] signed>>= 15  (../field25519/arm64-invert.qi:batch_of_steps+5) */
@@ -1694,28 +1810,36 @@ qk_x25519_scalarmult_neon.invert:
 	and x4, x4, #0x7fff                         /* [1] fields[1] = next[1] & 0x7fff  (../field25519/arm64-invert.qi:run_of_steps+3) */
 	sshr v25.2d, v25.2d, #38                    /* [3] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	orr x7, x7, #0x800000000                    /* [1] fields[0] |= 0x800000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 19: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	orr x4, x4, #0x80000000000000               /* [1] fields[1] |= 0x80000000000000  (../field25519/arm64-invert.qi:run_of_steps+4) */
+	/* prove 19: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 20: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	srsra v24.2d, v28.2d, #25                   /* [3] 2x sum[2] += sum[1] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	uzp1 v18.4s, v29.4s, v28.4s                 /* [3] 4x fresh[0] = even(sum[0], sum[1])  (../field25519/arm64-pairs.qi:carry+12) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 20: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 20: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 21: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 21: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bic v6.4s, #192, lsl #24                    /* [2] 4x remainders[2] &= ~0xc0000000  (../field25519/arm64-invert.qi:transform_remainders+10) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 21: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	srsra v17.2d, v24.2d, #26                   /* [3] 2x sum[3] += sum[2] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1725,20 +1849,26 @@ qk_x25519_scalarmult_neon.invert:
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 22: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	ushl v18.4s, v18.4s, v2.4s                  /* [3] 4x fresh[0] = fresh[0] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 22: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 22: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 23: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x8, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 23: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	smull v21.2d, v22.2s, v19.s[0]              /* [3] 2x sum[4] = columns[0] signed* cofactors[2][0]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v21.2d, v23.2s, v19.s[1]              /* [3] 2x sum[4] += columns[1] signed* cofactors[2][1]  (../field25519/arm64-invert.qi:transform+2) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 23: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sshr v26.2d, v26.2d, #39                    /* [3] 2x sum[9] signed>>= 39  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1749,20 +1879,26 @@ qk_x25519_scalarmult_neon.invert:
 	srsra v21.2d, v17.2d, #25                   /* [3] 2x sum[4] += sum[3] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [3] 4x fresh[0] = fresh[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 24: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 24: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 24: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	smlal v27.2d, v23.2s, v19.s[3]              /* [3] 2x sum[5] += columns[1] signed* cofactors[2][3]  (../field25519/arm64-invert.qi:transform+2) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 25: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	uzp1 v17.4s, v24.4s, v17.4s                 /* [3] 4x fresh[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 25: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 25: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v27.2d, v21.2d, #26                   /* [3] 2x sum[5] += sum[4] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1772,9 +1908,12 @@ qk_x25519_scalarmult_neon.invert:
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 26: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 26: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	sshl v24.4s, v17.4s, v3.4s                  /* [3] 4x fresh[1] = fresh[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 26: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	smull v19.2d, v22.2s, v20.s[0]              /* [3] 2x sum[6] = columns[0] signed* cofactors[3][0]  (../field25519/arm64-invert.qi:transform+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1785,8 +1924,11 @@ qk_x25519_scalarmult_neon.invert:
 	smull v22.2d, v22.2s, v20.s[2]              /* [3] 2x sum[7] = columns[0] signed* cofactors[3][2]  (../field25519/arm64-invert.qi:transform+1) */
 	smlal v19.2d, v23.2s, v20.s[1]              /* [3] 2x sum[6] += columns[1] signed* cofactors[3][1]  (../field25519/arm64-invert.qi:transform+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 27: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 27: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 27: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	uzp1 v17.4s, v21.4s, v27.4s                 /* [3] 4x fresh[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1796,22 +1938,28 @@ qk_x25519_scalarmult_neon.invert:
 	smlal v22.2d, v23.2s, v20.s[3]              /* [3] 2x sum[7] += columns[1] signed* cofactors[3][3]  (../field25519/arm64-invert.qi:transform+2) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 28: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v19.2d, v27.2d, #25                   /* [3] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 28: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	ushl v20.4s, v17.4s, v2.4s                  /* [3] 4x fresh[2] = fresh[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 28: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
-	mov v17.16b, v18.16b                        /* [3] cofactors[0] = fresh[0]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v17.16b, v18.16b                        /* [3] cofactors[0] = fresh[0]  (../field25519/arm64-invert.qi:invert+41) */
 	add x4, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 29: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sshl v20.4s, v20.4s, v3.4s                  /* [3] 4x fresh[2] = fresh[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
 	srsra v22.2d, v19.2d, #26                   /* [3] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 29: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 29: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
@@ -1821,10 +1969,13 @@ qk_x25519_scalarmult_neon.invert:
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	srsra v25.2d, v22.2d, #25                   /* [3] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 30: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	ushl v18.4s, v18.4s, v2.4s                  /* [3] 4x fresh[3] = fresh[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 30: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 30: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	sshl v18.4s, v18.4s, v3.4s                  /* [3] 4x fresh[3] = fresh[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
@@ -1833,18 +1984,24 @@ qk_x25519_scalarmult_neon.invert:
 	add x4, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	shl v19.2d, v25.2d, #38                     /* [3] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 31: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 31: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 31: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	srsra v26.2d, v25.2d, #26                   /* [3] 2x sum[9] += sum[8] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+18) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x4, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 32: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	add x4, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	asr x4, x4, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 32: cut g = x4[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 32: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	sshr v19.2d, v19.2d, #38                    /* [3] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	tst x4, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x8, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
@@ -1852,26 +2009,31 @@ qk_x25519_scalarmult_neon.invert:
 	cneg x8, x8, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	uzp1 v21.4s, v19.4s, v26.4s                 /* [3] 4x fresh[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
 	add x8, x4, x8                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
-	mov v19.16b, v20.16b                        /* [3] cofactors[2] = fresh[2]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v19.16b, v20.16b                        /* [3] cofactors[2] = fresh[2]  (../field25519/arm64-invert.qi:invert+41) */
 	csel x7, x4, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 33: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 33: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 33: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	tst x8, #1                                  /* [1] =? fields[1] & 1  (../field25519/arm64-invert.qi:division_step+2) */
 	csel x4, x7, xzr, ne                        /* [1] addend = fields[0] or 0 if !=  (../field25519/arm64-invert.qi:division_step+3) */
 	tst x0, x8, lsl #63                         /* [1] negative? zeta & (fields[1] << 63)  (../field25519/arm64-invert.qi:division_step+4) */
 	cneg x4, x4, mi                             /* [1] addend = -addend if negative  (../field25519/arm64-invert.qi:division_step+5) */
 	csel x7, x8, x7, mi                         /* [1] fields[0] = fields[1] if negative  (../field25519/arm64-invert.qi:division_step+6) */
+	/* prove 34: cut f = x7[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+2) */
 	add x10, x7, #0x80000                       /* [1] second[0][0] = fields[0] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
 	add x8, x8, x4                              /* [1] fields[1] += addend  (../field25519/arm64-invert.qi:division_step+8) */
 	add x4, x7, x9                              /* [1] second[0][1] = fields[0] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	sbfx x10, x10, #20, #20                     /* [1] second[0][0] = signed bits 20 to 39 of second[0][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	asr x8, x8, #1                              /* [1] fields[1] signed>>= 1  (../field25519/arm64-invert.qi:division_step+9) */
+	/* prove 34: cut g = x8[0:64]<<0 in -0x2000000000000000..0x1fffffffffffffff  (../proof/division.qi:cut_division_words+3) */
 	asr x4, x4, #40                             /* [1] second[0][1] signed>>= 40  (../field25519/arm64-invert.qi:read_row+6) */
 	smull x7, w10, w11                          /* [1] above = second[0][0].lo signed* first[0][0].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x7, w4, w6, x7                       /* [1] above += second[0][1].lo signed* first[1][0].lo  (../field25519/arm64-invert.qi:dot+2) */
 	add x9, x8, #0x80000                        /* [1] second[1][0] = fields[1] + 0x80000  (../field25519/arm64-invert.qi:read_row+2) */
-	mov v20.16b, v18.16b                        /* [3] cofactors[3] = fresh[3]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v20.16b, v18.16b                        /* [3] cofactors[3] = fresh[3]  (../field25519/arm64-invert.qi:invert+41) */
 	add x2, x8, x2                              /* [1] second[1][1] = fields[1] + half  (../field25519/arm64-invert.qi:read_row+5) */
 	sbfx x9, x9, #20, #20                       /* [1] second[1][0] = signed bits 20 to 39 of second[1][0]  (../field25519/arm64-invert.qi:read_row+3) */
 	smull x8, w10, w5                           /* [1] above = second[0][0].lo signed* first[0][1].lo  (../field25519/arm64-invert.qi:dot+1) */
@@ -1879,34 +2041,129 @@ qk_x25519_scalarmult_neon.invert:
 	smull x10, w9, w11                          /* [1] below = second[1][0].lo signed* first[0][0].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x10, w2, w6, x10                     /* [1] below += second[1][1].lo signed* first[1][0].lo  (../field25519/arm64-invert.qi:dot+2) */
 	csinv x0, x0, x0, pl                        /* [1] zeta = zeta or ~zeta if !negative  (../field25519/arm64-invert.qi:division_step+7) */
-	mov v21.16b, v21.16b                        /* [3] cofactors[4] = fresh[4]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v21.16b, v21.16b                        /* [3] cofactors[4] = fresh[4]  (../field25519/arm64-invert.qi:invert+41) */
 	smull x5, w9, w5                            /* [1] below = second[1][0].lo signed* first[0][1].lo  (../field25519/arm64-invert.qi:dot+1) */
 	smaddl x5, w2, w3, x5                       /* [1] below += second[1][1].lo signed* first[1][1].lo  (../field25519/arm64-invert.qi:dot+2) */
-	mov v18.16b, v24.16b                        /* [3] cofactors[1] = fresh[1]  (../field25519/arm64-invert.qi:invert+35) */
+	mov v18.16b, v24.16b                        /* [3] cofactors[1] = fresh[1]  (../field25519/arm64-invert.qi:invert+41) */
 	smaddl x8, w4, w3, x8                       /* [1] above += second[0][1].lo signed* first[1][1].lo  (../field25519/arm64-invert.qi:dot+2) */
 	sub x0, x0, #1                              /* [1] zeta -= 1  (../field25519/arm64-invert.qi:division_step+10) */
+	/* prove 34: cut zeta = x0[0:64]<<0 in -0x8000000000000000..0x7fffffffffffffff  (../proof/division.qi:cut_division_words+1) */
 	bfi x7, x10, #32, #32                       /* [1] bits 32 to 63 of above = below  (../field25519/arm64-invert.qi:batch_of_steps+12) */
 	fmov d22, x7                                /* [1] columns[0] = above  (../field25519/arm64-invert.qi:batch_of_steps+13) */
 	bfi x8, x5, #32, #32                        /* [1] bits 32 to 63 of above = below  (../field25519/arm64-invert.qi:batch_of_steps+12) */
 	fmov d23, x8                                /* [1] columns[1] = above  (../field25519/arm64-invert.qi:batch_of_steps+13) */
+	/* prove 3: end */
+	/* prove 4: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 4: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 4: end */
+	/* prove 5: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 5: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 5: end */
+	/* prove 6: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 6: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 6: end */
+	/* prove 7: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 7: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 7: end */
+	/* prove 8: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 8: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 8: end */
+	/* prove 9: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 9: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 9: end */
+	/* prove 10: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 10: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 10: end */
+	/* prove 11: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 11: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 11: end */
+	/* prove 12: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 12: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 12: end */
+	/* prove 13: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 13: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 13: end */
+	/* prove 14: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 14: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 14: end */
+	/* prove 15: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 15: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 15: end */
+	/* prove 16: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 16: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 16: end */
+	/* prove 17: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 17: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 17: end */
+	/* prove 18: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 18: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 18: end */
+	/* prove 19: end */
+	/* prove 20: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 20: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 20: end */
+	/* prove 21: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 21: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 21: end */
+	/* prove 22: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 22: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 22: end */
+	/* prove 23: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 23: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 23: end */
+	/* prove 24: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 24: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 24: end */
+	/* prove 25: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 25: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 25: end */
+	/* prove 26: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 26: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 26: end */
+	/* prove 27: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 27: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 27: end */
+	/* prove 28: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 28: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 28: end */
+	/* prove 29: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 29: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 29: end */
+	/* prove 30: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 30: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 30: end */
+	/* prove 31: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 31: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 31: end */
+	/* prove 32: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 32: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 32: end */
+	/* prove 33: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 33: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 33: end */
+	/* prove 34: claim (zeta, f, g) == halved(division_step(old.zeta, old.g % 2, old.f, old.g)) mod 2**64  (../proof/division.qi:claim_division_step+3) */
+	/* prove 34: let steps = steps + 1  (../proof/division.qi:claim_division_step+4) */
+	/* prove 34: end */
 
 /* Start from p and x */
-	subs x1, x1, #1                             /* =? batches -= 1  (../field25519/arm64-invert.qi:invert+40) */
-	b.ne .Lbatch                                /* goto batch if !=  (../field25519/arm64-invert.qi:invert+41) */
+	subs x1, x1, #1                             /* =? batches -= 1  (../field25519/arm64-invert.qi:invert+46) */
+	b.ne .Lbatch                                /* goto batch if !=  (../field25519/arm64-invert.qi:invert+47) */
 
 /* Multiply d by f, which is 1 or -1 */
-	shl v4.4s, v4.4s, #2                        /* 4x sign = remainders[0] << 2  (../field25519/arm64-invert.qi:invert+43) */
-	sshr v4.4s, v4.4s, #2                       /* 4x sign signed>>= 2  (../field25519/arm64-invert.qi:invert+44) */
+	shl v4.4s, v4.4s, #2                        /* 4x sign = remainders[0] << 2  (../field25519/arm64-invert.qi:invert+49) */
+	sshr v4.4s, v4.4s, #2                       /* 4x sign signed>>= 2  (../field25519/arm64-invert.qi:invert+50) */
+	/* prove 35: assume sign = v4[0:32]<<0 in -0x1..0x1  (../field25519/arm64-invert.qi:invert+52) */
+	/* prove 35: end */
 	trn1 v17.4s, v17.4s, v17.4s                 /* 4x cofactors[0] = transpose_even(cofactors[0], cofactors[0])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v18.4s, v18.4s, v18.4s                 /* 4x cofactors[1] = transpose_even(cofactors[1], cofactors[1])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v19.4s, v19.4s, v19.4s                 /* 4x cofactors[2] = transpose_even(cofactors[2], cofactors[2])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v20.4s, v20.4s, v20.4s                 /* 4x cofactors[3] = transpose_even(cofactors[3], cofactors[3])  (../field25519/arm64-pairs.qi:firsts+2) */
 	trn1 v21.4s, v21.4s, v21.4s                 /* 4x cofactors[4] = transpose_even(cofactors[4], cofactors[4])  (../field25519/arm64-pairs.qi:firsts+2) */
-	mul v17.4s, v17.4s, v4.s[0]                 /* 4x cofactors[0] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v18.4s, v18.4s, v4.s[0]                 /* 4x cofactors[1] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v19.4s, v19.4s, v4.s[0]                 /* 4x cofactors[2] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v20.4s, v20.4s, v4.s[0]                 /* 4x cofactors[3] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
-	mul v21.4s, v21.4s, v4.s[0]                 /* 4x cofactors[4] *= sign[0]  (../field25519/arm64-invert.qi:invert+47) */
+	mul v17.4s, v17.4s, v4.s[0]                 /* 4x cofactors[0] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v18.4s, v18.4s, v4.s[0]                 /* 4x cofactors[1] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v19.4s, v19.4s, v4.s[0]                 /* 4x cofactors[2] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v20.4s, v20.4s, v4.s[0]                 /* 4x cofactors[3] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
+	mul v21.4s, v21.4s, v4.s[0]                 /* 4x cofactors[4] *= sign[0]  (../field25519/arm64-invert.qi:invert+56) */
 	str q17, [sp, #512]                         /* mem128[&inverse + 0] = cofactors[0]  (../field25519/arm64-pairs.qi:store+2) */
 	str q18, [sp, #528]                         /* mem128[&inverse + 16] = cofactors[1]  (../field25519/arm64-pairs.qi:store+2) */
 	str q19, [sp, #544]                         /* mem128[&inverse + 32] = cofactors[2]  (../field25519/arm64-pairs.qi:store+2) */
@@ -1956,14 +2213,32 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 /*   [11] Double and cross one factor, and wrap the other / Column 5 */
 /*   [12] Double and cross one factor, and wrap the other / Column 7 */
 	ldr q4, [x1, #32]                           /* [1] f[2] = mem128[f_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v4[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v4[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v4[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v4[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q5, [x2, #32]                           /* [1] g[2] = mem128[g_at + 32]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v5[0:32]<<102 in -0x7e00fc00..0x7e00fc00, v5[64:96]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v5[32:64]<<102 in -0x7e00fc00..0x7e00fc00, v5[96:128]<<128 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q6, [x1, #16]                           /* [1] f[1] = mem128[f_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v6[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v6[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v6[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v6[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q7, [x2, #48]                           /* [1] g[3] = mem128[g_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v7[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v7[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v7[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v7[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q16, [x2, #16]                          /* [1] g[1] = mem128[g_at + 16]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v16[0:32]<<51 in -0x7e00fc00..0x7e00fc00, v16[64:96]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v16[32:64]<<51 in -0x7e00fc00..0x7e00fc00, v16[96:128]<<77 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q17, [x2, #64]                          /* [1] g[4] = mem128[g_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v17[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v17[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v17[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v17[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	ldr q18, [x1, #0]                           /* [1] f[0] = mem128[f_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v18[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v18[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v18[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v18[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q19, [x1, #48]                          /* [1] f[3] = mem128[f_at + 48]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v19[0:32]<<153 in -0x7e00fc00..0x7e00fc00, v19[64:96]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v19[32:64]<<153 in -0x7e00fc00..0x7e00fc00, v19[96:128]<<179 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ldr q20, [x1, #64]                          /* [1] f[4] = mem128[f_at + 64]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read left0 = v20[0:32]<<204 in -0x7e00fc00..0x7e00fc00, v20[64:96]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
+	/* prove 1: read left1 = v20[32:64]<<204 in -0x7e00fc00..0x7e00fc00, v20[96:128]<<230 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+7) */
 	ushl v21.4s, v4.4s, v1.4s                   /* [2] 4x doubled[2] = f[2] << odd_up  (../field25519/arm64-pairs.qi:multiply+5) */
 	ext v4.16b, v4.16b, v4.16b, #8              /* [2] crossed[2] = f[2][1]f[2][0]  (../field25519/arm64-pairs.qi:multiply+6) */
 	ext v22.16b, v6.16b, v6.16b, #8             /* [2] crossed[1] = f[1][1]f[1][0]  (../field25519/arm64-pairs.qi:multiply+6) */
@@ -1975,6 +2250,8 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	smull v26.2d, v4.2s, v5.2s                  /* [4] 2x sum[9] = crossed[2].lo signed* g[2].lo  (../field25519/arm64-pairs.qi:term+2) */
 	smlal2 v26.2d, v4.4s, v5.4s                 /* [4] 2x sum[9] += crossed[2].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
 	ldr q27, [x2, #0]                           /* [1] g[0] = mem128[g_at + 0]  (../field25519/arm64-pairs.qi:load_through+2) */
+	/* prove 1: read right0 = v27[0:32]<<0 in -0x7e00fc00..0x7e00fc00, v27[64:96]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
+	/* prove 1: read right1 = v27[32:64]<<0 in -0x7e00fc00..0x7e00fc00, v27[96:128]<<26 in -0x3f007e00..0x3f007e00  (../field25519/arm64-pairs.qi:multiply_in_memory+8) */
 	smlal2 v23.2d, v21.4s, v16.4s               /* [3] 2x sum[8] += doubled[2].hi signed* g[1].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal v23.2d, v6.2s, v7.2s                  /* [3] 2x sum[8] += doubled[1].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v23.2d, v6.4s, v5.4s                 /* [3] 2x sum[8] += doubled[1].hi signed* g[2].hi  (../field25519/arm64-pairs.qi:term+4) */
@@ -2091,6 +2368,8 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	smlal2 v30.2d, v1.4s, v29.4s                /* [10] 2x sum[6] += doubled[4].hi signed* wrapped[3].hi  (../field25519/arm64-pairs.qi:term+4) */
 	smlal2 v6.2d, v19.4s, v27.4s                /* [12] 2x sum[7] += crossed[3].hi signed* g[0].hi  (../field25519/arm64-pairs.qi:term+4) */
 	sshl v4.4s, v4.4s, v3.4s                    /* [6] 4x h[0] = h[0] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v4[0:32]<<0 in -0x2000400..0x2000400, v4[64:96]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v4[32:64]<<0 in -0x2000400..0x2000400, v4[96:128]<<26 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v0.4s, v11.4s, v0.4s                   /* [8] 4x h[1] = even(sum[2], sum[3])  (../field25519/arm64-pairs.qi:carry+12) */
 	srsra v30.2d, v10.2d, #25                   /* [10] 2x sum[6] += sum[5] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	smlal v6.2d, v18.2s, v7.2s                  /* [12] 2x sum[7] += crossed[0].lo signed* g[3].lo  (../field25519/arm64-pairs.qi:term+4) */
@@ -2100,11 +2379,15 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	ushl v0.4s, v0.4s, v2.4s                    /* [8] 4x h[1] = h[1] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	uzp1 v1.4s, v20.4s, v10.4s                  /* [11] 4x h[2] = even(sum[4], sum[5])  (../field25519/arm64-pairs.qi:carry+12) */
 	sshl v0.4s, v0.4s, v3.4s                    /* [8] 4x h[1] = h[1] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v0[0:32]<<51 in -0x2000400..0x2000400, v0[64:96]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v0[32:64]<<51 in -0x2000400..0x2000400, v0[96:128]<<77 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	srsra v6.2d, v30.2d, #26                    /* [12] 2x sum[7] += sum[6] signed>> 26 rounded  (../field25519/arm64-pairs.qi:carry+7) */
 	str q4, [x0, #0]                            /* [1] mem128[product_at + 0] = h[0]  (../field25519/arm64-pairs.qi:store_through+2) */
 	ushl v1.4s, v1.4s, v2.4s                    /* [11] 4x h[2] = h[2] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	srsra v23.2d, v6.2d, #25                    /* [12] 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/arm64-pairs.qi:carry+17) */
 	sshl v1.4s, v1.4s, v3.4s                    /* [11] 4x h[2] = h[2] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v1[0:32]<<102 in -0x2000400..0x2000400, v1[64:96]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v1[32:64]<<102 in -0x2000400..0x2000400, v1[96:128]<<128 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q0, [x0, #16]                           /* [1] mem128[product_at + 16] = h[1]  (../field25519/arm64-pairs.qi:store_through+2) */
 	shl v0.2d, v23.2d, #38                      /* [12] 2x sum[8] <<= 38  (../field25519/arm64-pairs.qi:keep_low_bits+1) */
 	str q1, [x0, #32]                           /* [1] mem128[product_at + 32] = h[2]  (../field25519/arm64-pairs.qi:store_through+2) */
@@ -2113,9 +2396,17 @@ qk_x25519_scalarmult_neon.multiply_in_memory:
 	ushl v1.4s, v1.4s, v2.4s                    /* [12] 4x h[3] = h[3] << spare_up  (../field25519/arm64-pairs.qi:carry+13) */
 	sshr v0.2d, v0.2d, #38                      /* [12] 2x sum[8] signed>>= 38  (../field25519/arm64-pairs.qi:keep_low_bits+2) */
 	sshl v1.4s, v1.4s, v3.4s                    /* [12] 4x h[3] = h[3] signed<< spare_down  (../field25519/arm64-pairs.qi:carry+14) */
+	/* prove 2: cut product0 = v1[0:32]<<153 in -0x2000400..0x2000400, v1[64:96]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v1[32:64]<<153 in -0x2000400..0x2000400, v1[96:128]<<179 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	uzp1 v0.4s, v0.4s, v26.4s                   /* [12] 4x h[4] = even(sum[8], sum[9])  (../field25519/arm64-pairs.qi:carry+20) */
+	/* prove 2: cut product0 = v0[0:32]<<204 in -0x2000400..0x2000400, v0[64:96]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
+	/* prove 2: cut product1 = v0[32:64]<<204 in -0x2000400..0x2000400, v0[96:128]<<230 in -0x1000200..0x1000200  (../field25519/arm64-pairs.qi:multiply_in_memory+14) */
 	str q1, [x0, #48]                           /* [1] mem128[product_at + 48] = h[3]  (../field25519/arm64-pairs.qi:store_through+2) */
 	str q0, [x0, #64]                           /* [1] mem128[product_at + 64] = h[4]  (../field25519/arm64-pairs.qi:store_through+2) */
+	/* prove 1: end */
+	/* prove 2: claim product0 == left0 * right0 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: claim product1 == left1 * right1 mod P25519  (../field25519/arm64-pairs.qi:multiply_in_memory+15) */
+	/* prove 2: end */
 	ret                                         /* return  (../field25519/arm64-pairs.qi:multiply_in_memory+0) */
 	.cfi_endproc
 	.size qk_x25519_scalarmult_neon.multiply_in_memory, . - qk_x25519_scalarmult_neon.multiply_in_memory

@@ -21,6 +21,7 @@ from qhasm.ir.program import Instruction, Program
 from qhasm.mistakes import Mistake
 from qhasm.schedule import reorder
 from qhasm.select.match import match
+from qhasm.select.witnesses import find_witnesses
 from qhasm.targets import TARGETS
 from qhasm.targets.base import Target
 from qhasm.targets.convention import Frame
@@ -69,6 +70,7 @@ def select(path: str, target: Target | None, options: Options) -> tuple[Program,
     match(program, target)
     for routine in program.routines:
         check_streams(routine.instructions)
+    find_witnesses(program)
     return program, target
 
 

@@ -39,7 +39,7 @@ vector-program: $(TESTS)/vectors
 	@:
 checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa residue_xmss soak \
 	$(if $(filter amd64,$(ARCH)),secrets))
-soak-program: $(TESTS)/soak $(TESTS)/vectors
+soak-program: $(TESTS)/soak $(TESTS)/vectors $(KERNEL_CHECKER)
 
 CROSS_GOALS := $(foreach arch,arm arm64,$(arch)-test-programs $(arch)-soak-program)
 .PHONY: $(CROSS_GOALS)
@@ -54,7 +54,7 @@ $(RUN_GOALS): export QK_VERBOSE = $(filter 1,$(V))
 $(RUN_GOALS): export QK_JOBS = $(patsubst -j%,%,$(lastword $(filter -j%,$(MAKEFLAGS))))
 check soak: export QK_ARCHS = $(TEST_ARCHS)
 check check-vectors: export QK_VECTORS := $(value VECTORS)
-check check-vectors: export QK_LONG = $(filter 1,$(LONG))
+check check-vectors soak: export QK_LONG = $(filter 1,$(LONG))
 check: test-programs arm-test-programs arm64-test-programs
 	@test/run check $(PYTEST)
 VECTOR_ARCHS = $(if $(filter command line,$(origin ARCH)),$(ARCH),$(TEST_ARCHS))

@@ -90,7 +90,7 @@ function int qk_ed25519_combine_neon(uint8_t point[32], const uint8_t s[32], con
   top = 253
   start_walk(top)
 again:
-  add_point_digit(h_digits, multiples)
+  add_point_digit(h_digits, multiples, POINT_MULTIPLES, FIRST)
   add_base_digit(s_digits, odd_multiples)
   next_place(again)
   call encode_point

@@ -67,8 +67,8 @@ function int qk_ed25519_vanishes_neon(const uint8_t s[32], const uint8_t c[20], 
   find_top(top, c_digits, d_digits)
   start_walk(top)
 again:
-  add_point_digit(c_digits, a_multiples)
-  add_point_digit(d_digits, r_multiples)
+  add_point_digit(c_digits, a_multiples, SHORT_MULTIPLES, FIRST)
+  add_point_digit(d_digits, r_multiples, SHORT_MULTIPLES, SECOND)
   top = place
   unsigned<? top - HALF_BITS
   goto above_s if !unsigned<

@@ -52,6 +52,9 @@ macro look_up(entry, round)
   step "Look up the entries"
   reg256 nibbles, positive, choices[3], a, b, t
   nibbles = digits
+  prove
+    cases nibbles = [[nibbles, 64 * n, 4, 0, 0, 15] for n in range(4)]
+  end
   4x positive = nibbles << 60
   for n in range(3)
     4x choices[n] = nibbles << {61 + n}
@@ -72,6 +75,23 @@ macro look_up(entry, round)
     4x t = a if positive<0 else b
     entry[2][k] = t
   end
+  prove
+    for n in range(4)
+      cut plus{n} = in_lane(entry[0], n, 1)
+      cut minus{n} = in_lane(entry[1], n, 1)
+      cut t{n} = in_lane(entry[2], n, 2)
+      claim scaled(2, (minus{n}, plus{n}, t{n})) == signed_comb(nibbles[{n}], 4, 1, {64 * n} + 4 * turn)[:3] mod P25519
+    end
+    let turn = turn + 1
+    join
+  end
+end
+
+macro cut_sums(n)
+  cut X{n} = in_lane(X, n, 1)
+  cut Y{n} = in_lane(Y, n, 1)
+  cut Z{n} = in_lane(Z, n, 1)
+  cut T{n} = in_lane(T, n, 1)
 end
 
 macro product_of(out, f, g)
@@ -108,6 +128,13 @@ macro add_entry(entry)
   product_of(Y, G, H)
   product_of(T, E, H)
   product_of(Z, F, G)
+  prove
+    for n in range(4)
+      cut_sums(n)
+      let before = (old.X{n}, old.Y{n}, old.Z{n}, old.T{n})
+      claim (X{n}, Y{n}, Z{n}, T{n}) == point_sum(before, (minus{n}, plus{n}, t{n}, 1)) mod P25519
+    end
+  end
 end
 
 # The four lanes of `out` = one lane of each of the four elements.
@@ -131,6 +158,12 @@ subroutine sum_entries
     load_constants(left, [start] * 4)
     copy(coordinate, left)
   end
+  prove
+    for n in range(4)
+      cut_sums(n)
+    end
+    let turn = 0
+  end
   round = &entries
   stop = round + {16 * ROUND_BYTES}
 next_round:
@@ -146,6 +179,12 @@ next_round:
   copy(left, T)
   load_constants(right, [2 * D % P] * 4)
   call product
+  prove
+    for n in range(4)
+      read t{n} = in_lane(left, n, 1)
+      claim t{n} == 2 * D * T{n} mod P25519
+    end
+  end
   copy(cached[2], left)
   copy(left, Y)
   add(right, left, X)

@@ -52,6 +52,9 @@ macro look_up(first, count)
   step "Look up an entry"
   load_mask(upper_half, 0xf0)
   bits = teeth
+  prove
+    cases teeth = [[bits, 64 * n, count, 0, 0, (1 << count) - 1] for n in range(8)]
+  end
   8x t = bits << {64 - count}
   8x t signed>>= 63
   8x negative = (t & t == 0)
@@ -72,6 +75,18 @@ macro look_up(first, count)
     8x b = mem64[twice_p + {8 * min(k, 1)}]
     8x a = b - a where negative
     entry[2][k] = a
+  end
+  const USED = 3 if first else 2        # the first entry is added to nothing
+  prove
+    for n in range(8)
+      cut plus{n} = in_limbs_of_lane(entry[0], LOW_51, n)
+      cut minus{n} = in_limbs_of_lane(entry[1], LOW_51, n)
+      cut t{n} = in_limbs_of_lane(entry[2], (1 << 52) - 1, n)
+      let entry = scaled(2, (minus{n}, plus{n}, t{n}))
+      claim entry[:{USED}] == signed_comb(teeth[{n}], {count}, 4, {n / 4 << 7} + done)[:{USED}] mod P25519
+    end
+    let done = done + {4 * count}
+    join
   end
 end
 
@@ -94,6 +109,9 @@ subroutine sum_entries
   reg512 t[5]
   stack512 cached[3][5]
   load_field_constants()
+  prove
+    let done = 0
+  end
   for round, count in enumerate(TEETH)
     look_up(STARTS[round], count)
     if round

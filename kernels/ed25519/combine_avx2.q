@@ -189,10 +189,16 @@ macro make_multiples()
   cache()
   copy(twice, left)
   copy(left, point)
+  prove
+    let multiples = ()
+  end
   entry = &a_multiples
   stop = entry + {POINT_BYTES << A_WINDOW - 2}
 next_entry:
   cache()
+  prove
+    let multiples = multiples + ((-negated_minus, plus, t, z),)
+  end
   for k in range(5)
     mem256[entry + {32 * k}] = left[k]
   end
@@ -209,13 +215,17 @@ done:
 end
 
 # Adds `sign` times the digit at `place` times a point to the extended point in hand, from that point's odd multiples.
-macro add_digit(digits, place, multiples, sign)
+macro add_digit(digits, place, multiples, window, sign)
   step "Add a digit of {digits}"
   int64 digit, entry, start
   start = &digits
   digit = *(int8 *) (start + place)
   =? digit & digit
   goto done if =
+  prove
+    cases n = odd_digit(digit, 64, 1 << window - 2)
+    let digit = {sign} * (2 * n + 1)
+  end
   entry = digit
   negative? entry = -entry
   entry = digit if negative
@@ -236,6 +246,16 @@ macro add_digit(digits, place, multiples, sign)
   end
   weigh(right, right, [1, 1, 1, -1])
 chosen:
+  prove
+    cut_cached(right, 3)
+    let entry = scaled(1 + 2 * (digit // 256), cached)
+    if sign > 0
+      claim entry == addend(base_multiple(digit)) mod P25519
+    else
+      claim entry == signed_entry(multiples, digit, 2) mod P25519
+    end
+    join
+  end
   add_cached()
   extend()
 done:
@@ -269,8 +289,8 @@ next_place:
   double()
   extend()
 add_digits:
-  add_digit(h_digits, place, a_multiples, -1)
-  add_digit(s_digits, place, b_multiples, 1)
+  add_digit(h_digits, place, a_multiples, A_WINDOW, -1)
+  add_digit(s_digits, place, b_multiples, B_WINDOW, 1)
   negative? place -= 1
   goto next_place if !negative
 

@@ -55,7 +55,14 @@ macro fetch_bytes(bytes, place, skip)
     digit[half] -= 128
   end
   start = &byte_multiples
-  fetch_term(start, digit)
+  fetch_term(start, digit, 128)
+  prove
+    cut_cached(term, (1 << 52) - 1)
+    for n in range(2)
+      claim (minus{n}, plus{n}, t{n}, z{n}) == addend(base_multiple(digits[{n}] * 2**{128 * n})) mod P25519
+    end
+    join
+  end
 end
 
 # 0 if s B = c A + d R, where a and r encode A and R; -1 if not, or if either has no point. Bits 253 and up of s are

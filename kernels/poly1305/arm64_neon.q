@@ -22,7 +22,7 @@
 # second pipe, and adds 24 other instructions and 20 cycles of loads: 1.01. A block on the integer unit has 20
 # products: 1.25 cycles a byte.
 #
-# Sizes stand beside the code that keeps them, and test/bounds/test_poly1305_arm64.py recomputes them.
+# Sizes stand beside the code that keeps them, and `make prove` checks that nothing overflows.
 target arm64
 macros closed
 

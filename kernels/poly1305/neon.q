@@ -26,7 +26,7 @@
 #
 # Sizes. Table limbs are below 2^26 + 2^21. A column of a first pass takes up to 32 words and 14 times 2^128, and one of
 # a later pass 28 words, 7 times 2^128 and the lanes: both stay below 2^63.7. The other bounds stand beside the code
-# that keeps them, and test/bounds/test_poly1305_neon.py recomputes them all.
+# that keeps them, and `make prove` checks that nothing overflows.
 
 target arm
 macros closed
@@ -53,6 +53,7 @@ end
 macro write_tag()
   step "Write the tag"
   int32 from, to
+  name_the_sum()
   from = key_address
   load_words(block, from, 16)
   add_words(h[:4], block)
@@ -140,6 +141,9 @@ subroutine aead_in_passes
   goto short_ad if unsigned<
   absorb_in_passes(0)
   subtract(h, 5)
+  prove
+    bound h = in_words(h, 32, 5)
+  end
   goto ad_done
 short_ad:
   clear(carries)

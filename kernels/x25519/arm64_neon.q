@@ -61,6 +61,9 @@ macro prepare_step(a_c, d_b, x2_z3, choice)
   at = &sides
   straight crossed = mem256[at]
   four = choice.lo in bits 2 to 2
+  prove
+    cases swap = [[four, 2, 1, 0, 0, 1]]
+  end
   16x flip = four
   straight ^= flip
   crossed ^= flip
@@ -129,6 +132,21 @@ macro ladder_step(a_c, d_b)
   position = index
 end
 
+# A change of places also negates B and D.
+macro cut_points(a_c, d_b)
+  cut A = in_registers(a_c, FIRST, 3)
+  cut C = in_registers(a_c, SECOND, 3)
+  cut minus_D = in_registers(d_b, FIRST, 3)
+  cut B = in_registers(d_b, SECOND, 3)
+  same A = in_memory(kept_a_c, FIRST, 3)
+  same C = in_memory(kept_a_c, SECOND, 3)
+  same minus_D = in_memory(kept_d_b, FIRST, 3)
+  same B = in_memory(kept_d_b, SECOND, 3)
+  let sign = 1 - 2 * swap
+  let points = swapped(swap, from_sums(A, sign * B, C, -sign * minus_D))
+  join
+end
+
 # The u coordinate of the clamped scalar times the point whose u coordinate is u, less its top bit.
 function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32])
   needs neon
@@ -148,16 +166,27 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   unpack(kept_z2_x3, SECOND, words)
   load(a_c, kept_z2_x3)
   store(kept_bb_u, a_c)
+  prove
+    read x1 = in_memory(kept_bb_u, SECOND, 2)
+  end
   set(x2_z3, 1, 1)
   n = 1                                 # bit 254 of the scalar is 1
   prepare_step(a_c, d_b, x2_z3, n)
   n = 254
   position = n
+  prove
+    cut_points(a_c, d_b)
+    claim points == (1, 0, x1, 1) mod P25519
+  end
 
   step "The ladder"
 next:
   schedule arm64
     ladder_step(a_c, d_b)
+  end
+  prove
+    cut_points(a_c, d_b)
+    claim points == ladder_step(x1, from_sums(old.A, old.B, old.C, -old.minus_D)) mod P25519
   end
   goto next if !negative
 

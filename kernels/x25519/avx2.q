@@ -211,8 +211,18 @@ macro next_swap(swap, bits)
   end
   differ ^= bits[3]
   differ signed>>= 63
+  prove
+    cases swap = as_mask(differ, 64)
+  end
   t = differ
   8x swap = t[0]
+end
+
+macro cut_points(state)
+  cut x2 = in_lane(state, 0, 1)
+  cut z2 = in_lane(state, 1, 1)
+  cut x3 = in_lane(state, 2, 1)
+  cut z3 = in_lane(state, 3, 1)
 end
 
 # The u coordinate of scalar * (u, ...), as in RFC 7748: the scalar is clamped, and bit 255 of u is ignored.
@@ -233,6 +243,11 @@ function void qk_x25519_scalarmult_avx2(uint8_t out[32], const uint8_t scalar[32
     to_lanes(state[k], x[k])
     state[k] = blend dwords of state[k] mem256[ones + {32 * min(k, 1)}] by 0xcf
   end
+  prove
+    read x1 = in_limbs(x, LOW_51)
+    cut_points(state)
+    claim (x2, z2, x3, z3) == (1, 0, x1, 1) mod P25519
+  end
   make_matrix(x)
 
   steps = 255
@@ -242,6 +257,11 @@ next_step:
   prepare_factors(products)
   times_x1()
   second_product(state)
+  prove
+    cut_points(state)
+    claim (x2, z2, x3, z3) == ladder_step(x1, swapped(swap, (old.x2, old.z2, old.x3, old.z3))) mod P25519
+    join
+  end
   =? steps -= 1
   goto next_step if !=
 

@@ -46,7 +46,21 @@ macro next_swap(swap, bits)
   end
   differ ^= bits[3]
   differ signed>>= 63
+  prove
+    cases swap = as_mask(differ, 64)
+  end
   8x swap = differ
+end
+
+macro cut_points(state)
+  cut A = in_limbs_of_lane(state, TIGHT, 0)
+  cut B = in_limbs_of_lane(state, TIGHT, 3)
+  cut C = in_limbs_of_lane(state, TIGHT, 4)
+  cut D = in_limbs_of_lane(state, TIGHT, 5)
+  cut x1_C = in_limbs_of_lane(state, TIGHT, 6)
+  cut x1_D = in_limbs_of_lane(state, TIGHT, 7)
+  keep x1_C == x1 * C mod P25519
+  keep x1_D == x1 * D mod P25519
 end
 
 # The u coordinate of scalar * (u, ...), as in RFC 7748: the scalar is clamped, and bit 255 of u is ignored.
@@ -64,6 +78,9 @@ function void qk_x25519_scalarmult_avx512(uint8_t out[32], const uint8_t scalar[
   saved_out = out
   clamp(bits, scalar)
   load_limbs(x, u)
+  prove
+    read x1 = in_limbs(x, LOW_51)
+  end
   load_step_constants()
   step "Start from (1 : 0) and (x1 : 1), by a product that gives x1^2 too"
   load_elements(left, [1, 0, 1, 0, 0, 1, 0, 0])
@@ -75,6 +92,10 @@ function void qk_x25519_scalarmult_avx512(uint8_t out[32], const uint8_t scalar[
     8x right[k] = x[k] where x1_right
   end
   second_product(state, left, right)
+  prove
+    cut_points(state)
+    claim from_sums(A, B, C, D) == (1, 0, x1, 1) mod P25519
+  end
 
   step "The ladder"
   steps = 255
@@ -82,6 +103,11 @@ function void qk_x25519_scalarmult_avx512(uint8_t out[32], const uint8_t scalar[
 next_step:
   next_swap(swap, bits)
   ladder_step(state, swap)
+  prove
+    cut_points(state)
+    claim from_sums(A, B, C, D) == ladder_step(x1, swapped(swap, from_sums(old.A, old.B, old.C, old.D))) mod P25519
+    join
+  end
   =? steps -= 1
   goto next_step if !=
 

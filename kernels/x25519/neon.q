@@ -78,6 +78,9 @@ macro choose(mask, position)
   word = mem32[at + (index << 2)]
   word = word >>> position
   word = signed bits 0 to 0 of word
+  prove
+    cases swap = as_mask(word, 32)
+  end
   4x mask = word
 end
 
@@ -156,6 +159,14 @@ macro ladder_step(x2, z2, position)
   multiply([x2, z2], [aa, f], [bb, e])
 end
 
+macro cut_points(x2, z2)
+  cut x2 = in_registers(x2, 1)
+  cut z2 = in_registers(z2, 1)
+  cut C = in_memory(kept_c, 3)
+  cut D = in_memory(kept_d, 3)
+  let points = (x2, z2) + from_sums(C, D)
+end
+
 # The u coordinate of the clamped scalar times the point whose u coordinate is u, less its top bit.
 function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32])
   needs neon
@@ -171,6 +182,9 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   keep_choices(scalar)
   bytes[0] bytes[1] = mem256[u]
   unpack(x3, bytes)
+  prove
+    read x1 = in_registers(x3, 2)
+  end
   keep_rows(x3)
   set(x2, 1)
   set(z2, 0)
@@ -179,10 +193,19 @@ function void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32
   store(kept_d, d)
 
   position = 254
+  prove
+    cut_points(x2, z2)
+    claim points == (1, 0, x1, 1) mod P25519
+  end
   step "A ladder step"
 step:
   schedule cortex-a8 vector=30
     ladder_step(x2, z2, position)
+  end
+  prove
+    cut_points(x2, z2)
+    claim points == ladder_step(x1, swapped(swap, (old.x2, old.z2) + from_sums(old.C, old.D))) mod P25519
+    join
   end
   negative? position -= 1
   goto step if !negative

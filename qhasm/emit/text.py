@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from qhasm.emit.header import comment_text
 from qhasm.emit.names import subroutine_names
+from qhasm.emit.proofs import ProofComments
 from qhasm.emit.steps import outline
 from qhasm.ir.form import Form, Operand, evaluate
 from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
@@ -67,6 +68,7 @@ class _Emitter:
         self.subroutine_names = subroutine_names(program)
         self.isa, self.convention, self.format = target.isa, target.convention, target.format
         self.pools = target.pools
+        self.proofs = ProofComments(program, target.isa)
         self.code: dict[Instruction, list[str]] = {}
         self.lines: list[str] = []
         self.function = ""  # the symbol whose code is being written
@@ -91,7 +93,9 @@ class _Emitter:
     def body(self, routine: Routine) -> None:
         steps = outline(routine.instructions)
         self.tags |= steps.tags
-        for instruction in routine.instructions:
+        proofs = self.proofs.of(routine)
+        for position, instruction in enumerate(routine.instructions):
+            self.indented(*(f"/* {comment_text(line)} */" for line in proofs.get(position, ())))
             if (heading := steps.headings.get(instruction)) is not None:
                 self.lines += ["", *(f"/* {comment_text(line)} */" for line in heading)]
             padding = instruction.kind == "align" or (instruction.form and not instruction.operands)

@@ -9,6 +9,7 @@ from qhasm import limits
 from qhasm.front import interleave
 from qhasm.front.arguments import apply_marks, entry_of, guard_of
 from qhasm.front.data import Tables
+from qhasm.front.proofs import assertion_of
 from qhasm.front.prototype import add_clause, parse_prototype
 from qhasm.front.read import Node, read
 from qhasm.front.scope import (
@@ -21,11 +22,10 @@ from qhasm.front.scope import (
     closing,
     name_list,
     names_before,
-    shown,
     split,
 )
 from qhasm.front.sources import Options, Sources
-from qhasm.ir.program import Entry, Label, Program, Ref, Region, Routine, Statement, Symbol
+from qhasm.ir.program import Entry, Label, Program, Proof, Ref, Region, Routine, Statement, Symbol
 from qhasm.mistakes import File, Line, Mistake, Origin
 from qhasm.notation.expression import FUNCTIONS, KEYWORDS, Value, compile_expression, integer, sequence, truth, unpack
 from qhasm.notation.words import is_word, suggestion, tokenize
@@ -89,6 +89,7 @@ class _Expander:
         self.prefixes: dict[str, str] = {}
         self.region: Region | None = None
         self.streams: tuple[tuple[Origin, int], ...] = ()
+        self.proof: Proof | None = None
         self.steps: tuple[str, ...] = ()
         self.outer_steps: tuple[str, ...] = ()  # those of the enclosing blocks, which a `step` here does not end
         self.closed_files: set[File] = set()
@@ -106,7 +107,7 @@ class _Expander:
             "include": self.include, "assert": self.assertion, "macro": self.macro, "for": self.loop,
             "if": self.choice, "function": self.function, "subroutine": self.subroutine,
             "interleave": self.interleave, "schedule": self.schedule, "target": self.check_target,
-            "define": self.definition, "macros": self.close_macros, "step": self.step,
+            "define": self.definition, "macros": self.close_macros, "step": self.step, "prove": self.prove,
         }  # fmt: skip
         for name, type in target.convention.predeclared.items():
             ref = self.scopes.visible[name] = self.scopes.new_variable(name, type)
@@ -170,10 +171,22 @@ class _Expander:
     def step(self, node: Node, origin: Origin) -> None:
         if not (found := _STEP.fullmatch(node.line.text)):
             raise Mistake('expected `step "TITLE"`')
-        title = re.sub(r"\{([^{}]*)\}", lambda part: shown(self.scopes.evaluate(tuple(tokenize(part[1])))), found[1])
+        title = self.scopes.interpolate(found[1])
         if len(title) > limits.LINE_CHARACTERS:
             raise Mistake(f"the title grows past {limits.LINE_CHARACTERS:,} characters")
         self.steps = (*self.outer_steps, title.strip())
+
+    def prove(self, node: Node, origin: Origin) -> None:
+        if self.proof:
+            raise Mistake("`prove` cannot stand inside `prove`")
+        if self.routine.kind == "classic":
+            raise Mistake("`prove` stands inside a function or a subroutine")
+        if self.streams and not self.output:
+            raise Mistake("`prove` cannot begin a stream; put it above the `interleave`")
+        self.proof = Proof(self.output[-1] if self.output else None, self.region)
+        self.routine.proofs.append(self.proof)
+        self.run_in_scope(node.arms[0][1], origin.caller, {})
+        self.proof = None
 
     def announce_places(self, body: list[Node]) -> None:
         """Binds a scope's labels and subroutines before it runs, as they may be used above their definitions."""
@@ -210,6 +223,8 @@ class _Expander:
             return  # the original translator echoes this among the statements
         if second == "(" and isinstance(macro := self.scopes.visible.get(first), Macro):
             self.call_macro(macro, tokens, origin)
+        elif self.proof:
+            self.proof.assertions.append(assertion_of(origin, self.scopes))
         elif second == ":" and len(tokens) == 2 and is_word(first):
             self.emit((self.label(first), ":"), origin)
         elif not is_word(second):

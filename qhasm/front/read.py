@@ -11,9 +11,9 @@ from qhasm.mistakes import File, Line, Mistake, Origin
 from qhasm.notation.words import is_word, spaced_tokens
 from qhasm.targets import TARGETS
 
-_OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule"}
+_OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule", "prove"}
 _DIVIDERS = {"elif": "if", "else": "if", "with": "interleave", "when": "function"}
-_ALONE = {"else", "with", "end"}
+_ALONE = {"else", "with", "end", "prove"}
 DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern", "target"}
 DIRECTIVES |= {"define", "macros", "step"}
 _TAKES_EXPRESSION = {"if", "elif", "assert", "interleave"}
@@ -21,8 +21,10 @@ _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=")
 _OPERATOR_WORD = re.compile(r"\w+\s+((un)?signed\s*[<>*]|(aligned|insert)\s*=|approx\s*[-+*])")
 _DIVIDING = {*_TAKES_EXPRESSION, "const", "table", "for", "when", "requires"}
 _DEFINE = re.compile(r"\s*define\s+\w+\s*\(")
+_CLAIM = re.compile(r"\s*(claim|keep|let|given) +[\w(]")
 _STEP = re.compile(r'(\s*step\s*"[^"]*"[^#]*)')
 _NEWER_DIRECTIVE = re.compile(r'define \w+ ?\(|macros closed$|step ?"')
+_ASSERTION = re.compile(r"(read|bound|cut|same|assume|cases|base|let|claim|keep|given) [\w\[(]")
 _LANDMARKS = {"function", "subroutine", "macro"}
 _STRANGE = re.compile(r"[^\t\r\f\v -~]")
 
@@ -88,11 +90,13 @@ def _lines(physical: Iterator[RawLine], includer: Origin | None) -> Iterator[tup
     """Each logical line with its kind and the comment right above it."""
     comment: list[str] = []
     count = 0
+    has_proofs = False
     for file, number, raw in physical:
         code, mark, remark = raw.partition("#")
+        has_proofs |= code.strip() == "prove"  # before that, `let` may be a variable
         if step := _STEP.match(raw):  # a title may hold anything
             code = step[1]
-        elif "//" in code and not _DEFINE.match(code):
+        elif "//" in code and not _DEFINE.match(code) and not (has_proofs and _CLAIM.match(code)):
             code = _without_cpp_comment(code)
         if not code.strip(" \t\r\f\v"):
             if mark:
@@ -111,7 +115,7 @@ def _lines(physical: Iterator[RawLine], includer: Origin | None) -> Iterator[tup
                 "a file with a machine description of its own is not assembly, and is not supported",
                 Origin(line, includer),
             )
-        if (kind and kind != "step") or line.tokens[1:2] == ("(",):
+        if (kind and kind != "step") or line.tokens[1:2] == ("(",) or _ASSERTION.match(line.text):
             parts, unclosed = [line], _unclosed(line)
             while unclosed > 0:
                 following = next(physical, None)

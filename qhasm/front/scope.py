@@ -13,7 +13,7 @@ from qhasm import limits
 from qhasm.ir.program import Label, Ref, Symbol, Variable
 from qhasm.mistakes import Mistake
 from qhasm.notation.expression import NotAnExpression, Value, compile_expression, element, number
-from qhasm.notation.words import Spaced, is_word, suggestion
+from qhasm.notation.words import Spaced, is_word, suggestion, tokenize
 from qhasm.targets.base import Target
 
 _STACK_TYPE = re.compile(r"stack([1-9][0-9]{0,8})")
@@ -174,6 +174,10 @@ class Scopes:
     def evaluate(self, tokens: tuple[str, ...]) -> Value:
         self.spend(len(tokens))
         return compile_expression(tokens)(self, {})
+
+    def interpolate(self, text: str) -> str:
+        """The text with each `{expression}` replaced by its value."""
+        return re.sub(r"\{([^{}]*)\}", lambda part: shown(self.evaluate(tuple(tokenize(part[1])))), text)
 
     def argument(self, tokens: tuple[str, ...]) -> Value:
         try:

@@ -179,6 +179,41 @@ class Entry:
     anchor: Symbol | None = None  # of `stackaligned4096`: the frame ends just below it, modulo 4096
 
 
+@dataclass(slots=True, eq=False)
+class Limb:
+    """Bits of a variable, or of the memory that it points to, as a part of a number."""
+
+    ref: Ref
+    is_pointer: bool
+    first_bit: int
+    bits: int
+    weight: int  # as a power of two
+    least: int
+    most: int
+    # From `select`: a statement that touches the value, the slot, and whether it writes it.
+    witness: tuple[Statement, str, bool] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Assertion:
+    """A line of a `prove` block."""
+
+    verb: str
+    text: str  # the number's name, or the claim
+    limbs: list[Limb]
+    origin: Origin
+
+
+@dataclass(slots=True, eq=False)
+class Proof:
+    """A `prove` block. It changes no instruction, and reaches the prover as comments in the output."""
+
+    after: Statement | None  # None at the start of a routine
+    region: Region | None
+    assertions: list[Assertion] = field(default_factory=list)
+    position: int = 0  # from `select`: how many of the routine's instructions come before it, as they are written
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Routine:
     """A function, a subroutine, or all the classic code of a file, which may have several entries."""
@@ -190,6 +225,7 @@ class Routine:
     parent: Routine | None = None
     statements: list[Statement] = field(default_factory=list)
     instructions: list[Instruction] = field(default_factory=list)
+    proofs: list[Proof] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False, repr=False)

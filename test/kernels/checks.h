@@ -38,6 +38,9 @@ extern int quick;    /* a few calls of each size, whatever the effort */
 extern int emulated; /* fewer calls for an effort in seconds, but still one in each 64 bytes of length */
 void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *));
 void draw_integers(struct call *call, unsigned fixed);
+unsigned integers_of(const struct kernel *kernel);              /* as a mask */
+int meets_requirements(const struct call *call, unsigned mask); /* those that speak of nothing outside the mask */
+uint64_t unit_of(const struct kernel *kernel, int length);      /* the bytes by which a buffer grows with each 1 */
 
 /* data.c. What is public in a call is the same for each choice of secrets. */
 enum secrets { EDGY_SECRETS, RANDOM_SECRETS, ZERO_SECRETS, ONE_SECRETS };
@@ -66,6 +69,8 @@ void expect(struct call *call, enum secrets secrets);
 void compare(const struct placed *placed, const struct call *call, uint64_t result);
 
 void check_results(const struct kernel *kernel);
+void check_long(const struct kernel *kernel);
+void check_huge(const struct kernel *kernel);
 void check_convention(const struct kernel *kernel);
 void check_residue(const struct kernel *kernel);
 void check_traces(const struct kernel *kernel);

@@ -1,6 +1,7 @@
 # The checks of each kernel alone, which docs/promises.md describes. They are a part of `make check`.
 #
 # make check-kernels [KERNELS='arm/chacha_neon.s ...']        only these checks, on all .s files or on those named
+# make prove [KERNELS=...]                                    the proofs of docs/proofs.md
 
 KERNEL_ARCHS := amd64 arm arm64
 ALL_KERNELS := $(wildcard $(KERNEL_ARCHS:=/*.s))
@@ -43,3 +44,7 @@ check-kernels: known-kernels
 run-kernels: export QK_ARCHS = $(ARCH)
 run-kernels: kernel-checker
 	@test/run checker
+
+.PHONY: prove
+prove: known-kernels
+	@tools/prove --stamps $(BUILD)/cache/proofs $(KERNELS)

@@ -14,13 +14,20 @@ enum {
 
 int quick, emulated;
 
-/* Whether those requirements hold that speak of nothing outside the mask. */
-static int allowed(const struct call *call, unsigned mask)
+int meets_requirements(const struct call *call, unsigned mask)
 {
     for (const struct requirement *each = call->kernel->requirements; each->text; each++)
         if ((each->mentions & ~mask) == 0 && !each->holds(call->integers))
             return 0;
     return 1;
+}
+
+unsigned integers_of(const struct kernel *kernel)
+{
+    unsigned integers = 0;
+    EACH_PARAMETER(i, kernel)
+        integers |= (unsigned)(kernel->parameters[i].access == INTEGER) << i;
+    return integers;
 }
 
 static uint64_t largest_buffer(struct call *call)
@@ -32,8 +39,7 @@ static uint64_t largest_buffer(struct call *call)
     return largest;
 }
 
-/* The bytes by which a buffer grows with each unit of a length. */
-static uint64_t unit_of(const struct kernel *kernel, int length)
+uint64_t unit_of(const struct kernel *kernel, int length)
 {
     struct call call = {.kernel = kernel};
     EACH_PARAMETER(i, kernel)
@@ -59,21 +65,19 @@ static int try_integers(struct call *call, unsigned fixed)
 {
     const struct kernel *kernel = call->kernel;
     uint64_t random = ~call->seed;
-    unsigned integers = 0;
-    EACH_PARAMETER(i, kernel) {
-        integers |= (unsigned)(kernel->parameters[i].access == INTEGER) << i;
+    unsigned integers = integers_of(kernel);
+    EACH_PARAMETER(i, kernel)
         call->integers[i] = fixed >> i & 1 ? call->integers[i] : 1;
-    }
     uint64_t modest = 2 * (largest_buffer(call) + DENSE_BYTES);
     for (int round = 0; round < ATTEMPTS / 10; round++) {
         EACH_PARAMETER(i, kernel)
             for (int attempt = 0; (integers & ~fixed) >> i & 1 && attempt < ATTEMPTS; attempt++) {
                 call->integers[i] = draw_integer(kernel, i, &random, attempt);
-                if (allowed(call, 1U << i))
+                if (meets_requirements(call, 1U << i))
                     break;
             }
         uint64_t largest = largest_buffer(call);
-        if (allowed(call, integers) && largest <= MAX_BYTES && (largest <= modest || round > 20))
+        if (meets_requirements(call, integers) && largest <= MAX_BYTES && (largest <= modest || round > 20))
             return 1;
     }
     return 0;
@@ -132,7 +136,7 @@ static void sweep(const struct kernel *kernel, int length, struct effort effort,
             continue;
         struct call call = {.kernel = kernel, .seed = (n + 1) * 100 + (unsigned)length};
         call.integers[length] = n;
-        if (!allowed(&call, 1U << length))
+        if (!meets_requirements(&call, 1U << length))
             continue;
         seen++;
         if ((!dense || is_wanted(seen, effort) || ends_a_pass(n * unit, effort)) && try_integers(&call, 1U << length)) {

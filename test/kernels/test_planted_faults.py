@@ -59,6 +59,24 @@ def test_faults_in_running_code(kind, name, tmp_path):
     assert_found(faults, done)
 
 
+@pytest.mark.parametrize(
+    ("target", "above_16", "above_24"),
+    [
+        ("amd64", "movzwl %dx, %edx", "and $0xffffff, %edx"),
+        ("arm", "uxth r2, r2", "bic r2, r2, #0xff000000"),
+        ("arm64", "and x2, x2, #0xffff", "and x2, x2, #0xffffff"),
+    ],
+)
+def test_a_truncated_length(target, above_16, above_24, tmp_path):
+    faults = {
+        "sound_planted": ("^ok$", SOUND),
+        "short_planted": ("out differs.*len = 65573", before(above_16)),
+        "longer_planted": ("out differs.*len = 16777253", before(above_24)),
+    }
+    _, checker = plant(target, {name: fault for name, (_, fault) in faults.items()}, tmp_path)
+    assert_found(faults, check(target, checker.link(tmp_path), "long"))
+
+
 def test_bochs_finds_the_faults_too(tmp_path):
     need("bochs")
     faults, _, checker = plant_all("residue", "avx512", tmp_path)
@@ -113,7 +131,9 @@ def test_a_return_address_that_is_signed_or_checked_but_not_both(gone, tmp_path)
     if not emulator("arm64"):
         pytest.skip("this CPU may ignore the hints")
     _, checker = plant("arm64", {"sound_planted": SOUND}, tmp_path, replacing(gone, "hint #34"))
-    assert "crashes" in verdicts(check("arm64", checker.link(tmp_path), "--quick", "calls"))["sound_planted"]
+    program = checker.link(tmp_path)
+    # A signature has 7 bits, and each process its own key: now and then a plain address passes.
+    assert any("crashes" in verdicts(check("arm64", program, "--quick", "calls"))["sound_planted"] for _ in range(4))
 
 
 def test_a_function_that_thumb_code_cannot_call(tmp_path):
