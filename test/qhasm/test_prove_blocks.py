@@ -17,7 +17,7 @@ def test_a_block_names_the_register_and_keeps_its_division():
     register = instructions(text)[1].split()[1].rstrip(",")
     assert re.findall(r"/\* prove 1: (.*?)(?:  \(\S+\))? \*/", text) == [
         f"cut a = {register}[0:32]<<8 in 0x0..0xff",
-        "claim a // 2 < 32768",
+        "claim a // 2 < 0x8000",
         "end",
     ]
     assert instructions(text) == instructions(translate("arm", source("")))
