@@ -107,6 +107,7 @@ def changed(tmp_path, name, old, new):
         ("\tret", "\tcpuid\n\tret", "`cpuid` is unknown"),
         ("\tret", "\tret\n\tinc %rax", "no call reaches 1 instructions"),
         ("\tret", "\tmov 4096(%rsp), %rax\n\tret", "outside the buffers"),
+        ("\tret", "\tmov %rax, 8(%rsp)\n\tret", "outside the buffers"),
         ("\tret", "\ttest %rbx, %rbx\n\tjz 1f\n1:\n\tret", "a branch depends on the data"),
         ("\tret", "\tnonsense\n\tret", "no such instruction"),
         (" * Target:", " * Aim:", "names no target"),

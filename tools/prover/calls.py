@@ -27,8 +27,13 @@ class Outcome:
     branches: Mapping[int, tuple[int, ...]]
     reached: set[int]
 
+    def _region(self, name: str) -> Region:
+        if name not in self.regions:
+            raise NotProved(f"it has no buffer `{name}`, but {', '.join(self.regions)}")
+        return self.regions[name]
+
     def words(self, name: str, width: int = 32) -> list[Bits]:
-        region = self.regions[name]
+        region = self._region(name)
         return [Bits(region.lane(at, width // 8), width) for at in range(0, len(region.cells), width // 8)]
 
     def number(self, name: str) -> Integer:
@@ -41,7 +46,7 @@ class Outcome:
 
     def require(self, name: str, expected: Sequence[Bits]) -> None:
         """The buffer must be the first bytes of these words."""
-        region, size = self.regions[name], expected[0].width // 8 if expected else 1
+        region, size = self._region(name), expected[0].width // 8 if expected else 1
         whole = len(region.cells) // size
         wanted = [*expected[:whole], *regroup(expected[whole : whole + 1], 8)[: len(region.cells) % size]]
         at = 0
@@ -111,6 +116,8 @@ class Calls:
         **integers: int,
     ) -> Outcome:
         """`given` replaces the unknowns of some buffers. `guide` has the branches of a run on numbers."""
+        if self.function.name not in self.listing.symbols:
+            raise NotProved("the file declares it, but does not define it")
         self.count += 1
         self.latest = ", ".join([f"{name} = {value}" for name, value in integers.items()] + ["in place"] * in_place)
         regions = self._regions(given or {}, misalignment, integers)

@@ -12,7 +12,7 @@ from .congruences import pin, residue, uncancelled
 from .integers import Integer, Number, from_terms
 from .solver import escape
 
-LEAST_PRIME = 2**100  # below that, evaluation at a random point shows too little
+LEAST_PRIME = 2**129  # below that, evaluation at a random point shows too little
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod, ast.Pow: operator.pow,

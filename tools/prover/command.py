@@ -14,11 +14,11 @@ from . import PROJECT
 from .files import Verdict, prove_file
 
 
-def _stamp(file: Path, duties: Path | None, folder: Path) -> Path:
+def _stamp(file: Path, folder: Path) -> Path:
     """Named after all that a proof depends on."""
     sources = sorted(path for name in ("prover", "kernelfile") for path in PROJECT.glob(f"tools/{name}/**/*.[pa]*"))
     digest = hashlib.sha256(version("z3-solver").encode())
-    for each in [file, *(each for each in sources if each.suffix != ".pyc"), *([duties] if duties else [])]:
+    for each in [file, *(each for each in sources if each.suffix != ".pyc")]:
         digest.update(hashlib.sha256(each.read_bytes()).digest())
     return folder / digest.hexdigest()
 
@@ -34,6 +34,10 @@ def _options() -> argparse.Namespace:
     for each in [*options.files, *filter(None, [options.duties])]:
         if not each.is_file():
             parser.error(f"there is no file {each}")
+    if options.stamps and options.stamps.exists() and not options.stamps.is_dir():
+        parser.error(f"{options.stamps} is no folder")
+    if options.stamps and options.duties:
+        parser.error("--stamps cannot tell when what --duties imports has changed")
     if options.jobs < 1:
         parser.error("--jobs must be 1 or more")
     return options
@@ -48,9 +52,7 @@ def _in_own_process(file: Path, duties: Path | None, only: str) -> Verdict:
 def main() -> int:
     options = _options()
     files = sorted(set(options.files), key=lambda each: -each.stat().st_size)
-    stamps = {
-        each: _stamp(each, options.duties, options.stamps) for each in files if options.stamps and not options.only
-    }
+    stamps = {each: _stamp(each, options.stamps) for each in files if options.stamps and not options.only}
     waiting = [each for each in files if each not in stamps or not stamps[each].exists()]
     failed = functions = 0
     with ThreadPoolExecutor(options.jobs) as pool:

@@ -19,7 +19,7 @@ class Verdict:
     file: Path
     proved: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    assumed: list[str] = field(default_factory=list)  # the places of its `assume` lines
+    assumed: list[str] = field(default_factory=list)  # the places of each `assume`, and of `cases` with several limbs
     calls: int = 0
     seconds: float = 0
 
@@ -37,7 +37,9 @@ def prove_file(file: Path, duties: Path | None = None, only: str = "") -> Verdic
 
 def _prove(verdict: Verdict, listing: Listing, specifications: dict[str, object], only: str) -> None:
     statements = (each for instruction in listing.instructions.values() for each in instruction.statements)
-    verdict.assumed = sorted({each.source for each in statements if each.verb == "assume"})
+    verdict.assumed = sorted(
+        {each.source for each in statements if each.verb == "assume" or (each.verb == "cases" and each.limbs[1:])}
+    )
     reached: set[int] = set()
     must_reach_all = not only
     chosen = [each for each in listing.functions.values() if only in each.name]
@@ -54,6 +56,8 @@ def _prove(verdict: Verdict, listing: Listing, specifications: dict[str, object]
         gc.disable()  # terms have no cycles, and looking for some takes most of the time
         try:
             duty.check(calls)
+            if not calls.count:
+                raise NotProved("its duty has made no call")
             verdict.proved.append(function.name)
         except NotProved as reason:
             verdict.failures.append(f"{function.name}({calls.latest}): {reason}")

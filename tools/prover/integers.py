@@ -154,6 +154,8 @@ def product(a: Number, b: Number) -> Integer:
 
 def floor(x: Integer, divisor: int) -> Integer:
     """Equal floors must meet in one unknown, so each is brought to its smallest form first."""
+    if not isinstance(divisor, int) or divisor < 1:
+        raise ValueError("a divisor must be a positive constant")
     if isinstance(x, int):
         return x // divisor
     least, most = x.least // divisor, x.most // divisor

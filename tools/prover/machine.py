@@ -57,6 +57,7 @@ class Machine:
         self.flags: dict[str, Flag] = dict.fromkeys("nzcv", UNDEFINED)
         self.address = self.next = 0  # of the instruction that is running, and of the one to come
         self.branches: dict[int, tuple[int, ...]] = {}  # by address, whether each was taken
+        self.addresses = 0  # a hash of all that were used
         self.guide: Mapping[int, tuple[int, ...]] | None = (
             None  # the same from a run on numbers: only where all data is public
         )
@@ -135,6 +136,7 @@ class Machine:
     def _aligned(self, address: Value, alignment: int) -> int:
         if (number := self.concrete(address, "an address")) % alignment:
             raise NotProved(f"an address is not aligned to {alignment} bytes")
+        self.addresses = hash((self.addresses, number))
         return number
 
     def load_number(self, address: Value, size: int) -> Value:
@@ -146,13 +148,15 @@ class Machine:
 
     # A place is as the translator writes it: a register, `*register` for the memory behind one, or `sp+offset`.
 
-    def _address_of(self, place: str, first: int) -> int | None:
+    def _address_of(self, place: str, first: int, count: int) -> int | None:
+        if place.startswith(("sp+", "*")) and (first % 8 or count not in (8, 16, 32, 64)):
+            raise NotProved("a limb in memory is 1, 2, 4 or 8 whole bytes")
         if place.startswith("sp+"):
             return sample_of(self.core[self.stack_pointer]) + int(place[3:]) + first // 8
         return sample_of(self.core[self.core_names[place[1:]]]) + first // 8 if place.startswith("*") else None
 
     def peek(self, place: str, first: int, count: int) -> Value:
-        if (address := self._address_of(place, first)) is not None:
+        if (address := self._address_of(place, first, count)) is not None:
             return self.memory.number_at(address, count // 8)
         if place in self.core_names:
             return field(self.core[self.core_names[place]], first, count)
@@ -160,8 +164,10 @@ class Machine:
         return field(lanes(part(self.vectors[self.vector_names[place]], start, size), size)[0], first - start, count)
 
     def poke(self, place: str, first: int, count: int, value: Value) -> None:
-        if (address := self._address_of(place, first)) is not None:
+        if (address := self._address_of(place, first, count)) is not None:
             region, offset = self.memory.find(address, count // 8)
+            if not region.writable:
+                raise NotProved("a limb of an input can only be `read`; load it first")
             region.put(offset, (count, [value]))
         elif place in self.core_names:
             number = self.core_names[place]

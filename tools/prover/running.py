@@ -33,7 +33,7 @@ def machine_for(listing: Listing, stack: int, regions: Sequence[Region], argumen
     ]
     for each in regions:
         machine.memory.add(each)
-    frame = machine.memory.add(Region(STACK_TOP - stack, stack + 64))
+    frame = machine.memory.add(Region(STACK_TOP - stack, stack + size * len(arguments[len(machine.arguments) :])))
     for register, value in zip(machine.arguments, arguments, strict=False):
         machine.core[register] = value
     frame.put(stack, (bits, arguments[len(machine.arguments) :]))
@@ -127,11 +127,9 @@ class Run:
                 require_bounds(limb, value)
         except NotProved as reason:
             raise NotProved(f"{reason}{where}") from None
-        # Lanes go through their values side by side, each out of step with the others.
+        # Lanes go through their values side by side, each out of step with the others. That is reported as assumed.
         count = most - least + 1
-        ends = [
-            self._case(statement, [least + (n + 5 * lane) % count for lane in range(len(found))]) for n in range(count)
-        ]
+        ends = [self._case(statement, [least + (n + lane) % count for lane in range(len(found))]) for n in range(count)]
         known = [as_signed(it, statement.limbs[0].bits) if least < 0 else it for it in found if isinstance(it, int)]
         ends = [self._case(statement, known)] if len(known) == len(found) else ends
         if any(each.join is None or each.join is not ends[0].join for each in ends):
@@ -140,8 +138,10 @@ class Run:
         assert run.proof and run.join
         for other in others:
             assert other.proof
+            if (other.machine.branches, other.machine.addresses) != (run.machine.branches, run.machine.addresses):
+                raise NotProved(f"a branch or an address depends on the data{where}")
             run.machine.keep_common(other.machine)
-            run.proof.names = {name: it for name, it in run.proof.names.items() if other.proof.names.get(name) == it}
+            run.proof.keep_common(other.proof)
         vars(self.machine).update(vars(run.machine))
         self.proof, self.waiting, self.steps = run.proof, run.waiting, self.steps + run.steps
         return run.join

@@ -63,6 +63,11 @@ class Proof:
         blocks = {key: each.copy() for key, each in self.blocks.items()}
         return Proof(self.specifications, self.names.copy(), self.uses.copy(), blocks, Powers(self.powers.known.copy()))
 
+    def keep_common(self, other: "Proof") -> None:
+        self.names = {name: each for name, each in self.names.items() if other.names.get(name) == each}
+        self.powers.known = dict(self.powers.known.items() & other.powers.known.items())
+        self.uses &= other.uses
+
     def run(self, statement: Statement, machine: Machine) -> None:
         if statement.limbs:
             self._take(statement, machine)
@@ -169,6 +174,8 @@ class Proof:
             elif verb == "cut" and self.powers.known:
                 self.powers.follow(_named([(limb, value) for limb, value, _ in rows]).value, named.value, block.bit)
         for text in block.kept:
+            if any(self.names[name].mentions & ~block.bit for name in claims.names_in(text) if name in self.names):
+                raise NotProved("`keep` may speak only of inputs, and of what its own block cuts")
             claims.keep(text, self._values())
 
 

@@ -42,7 +42,7 @@ def _require_inversion(outcome: Outcome) -> None:
     r"qk_x25519_(scalarmult|eight)_\w+",
     f"the start and all 255 steps of the ladder, for either bit; each other product; {INVERSION}; "
     "the last reduction, to the bytes",
-    not_proved=f"the order of the scalar's bits; {MATRICES}; {JOINS}",
+    not_proved=f"the clamping and the order of the scalar's bits; {MATRICES}; {JOINS}",
 )
 def x25519(calls: Calls) -> None:
     read_as_integers()
@@ -53,6 +53,7 @@ def x25519(calls: Calls) -> None:
         require_congruent(outcome.named(point), _without_top_bit(u[4 * lane : 4 * lane + 4]), P25519)
         require_difference(number_of(out[4 * lane : 4 * lane + 4]), outcome.named(result), 0, 0, {})
     _require_claims(outcome, **{"ladder_sum" if "eight" in calls.function.name else "ladder_step": 255})
+    _require_claims(outcome, **{"u0" if len(u) > 4 else "x1": 256})
     _require_inversion(outcome)
 
 
@@ -60,7 +61,7 @@ def x25519(calls: Calls) -> None:
     r"qk_ed25519_(base|montgomery)_\w+",
     f"each look-up in the combs, for every digit in every lane; each sum, double and other product; "
     f"{INVERSION}; the last reduction",
-    not_proved=f"the order of the scalar's bits; {MATRICES}; {JOINS}",
+    not_proved=f"the order of the scalar's bits; the output's sign bit; {MATRICES}; {JOINS}",
 )
 def secret_multiple(calls: Calls) -> None:
     read_as_integers()
@@ -81,7 +82,8 @@ def _encoded(n: int) -> list[Bits]:
     "each look-up, for every digit; each sum, double and other product; the root's exponent; the last reduction. "
     f"In `combine`, {INVERSION}",
     lengths="for all points, along the branches of one input",
-    not_proved=f"the recoding of the scalars; the choice of the root; {MATRICES}; {JOINS}",
+    not_proved=f"the recoding of the scalars; the choice of the root; the returned verdict; the output's sign bit; "
+    f"{MATRICES}; {JOINS}",
     reaches_all=False,
 )
 def public_multiples(calls: Calls) -> None:
@@ -93,6 +95,7 @@ def public_multiples(calls: Calls) -> None:
     read_as_integers()
     outcome = calls.run(scalars, guide=guide)
     _require_claims(outcome, point_double=128, point_sum=9, signed_entry=3, exponent=1)
+    _require_claims(outcome, **{"reduced0" if "avx512" in calls.function.name else "reduced": 1})
     if "combine" in calls.function.name:
         _require_y(calls, outcome)
         _require_inversion(outcome)

@@ -41,12 +41,12 @@ class Stream:
 @duty(
     r"qk_(chacha|salsa)_xor_\w+",
     "equals the specification, from any counter",
-    lengths=f"{LENGTHS}. Fewer rounds than 20 at five lengths",
+    lengths=f"{LENGTHS}. With 2, 4, 8, 12 and 16 rounds, where allowed, up to five lengths",
 )
 def xor(calls: Calls) -> None:
     stream = Stream(calls)
     cases = [(length, 20) for length in stream.lengths()]
-    cases += [(length, rounds) for rounds in (2, 4, 8, 12) for length in (63, 128, 250, 511, 1090)]
+    cases += [(length, rounds) for rounds in (2, 4, 8, 12, 16) for length in (63, 128, 250, 511, 1090)]
     for number, (length, rounds) in enumerate(cases):
         if calls.allows(len=length, rounds=rounds):
             expected = stream.applied(length, 0, rounds)
@@ -54,7 +54,11 @@ def xor(calls: Calls) -> None:
             outcome.require("out", expected)
 
 
-@duty(r"qk_(chacha|salsa)_packet_\w+", "equals the specification, from any counter", lengths=LENGTHS)
+@duty(
+    r"qk_(chacha|salsa)_packet_\w+",
+    "equals the specification, from any counter",
+    lengths=f"{LENGTHS}. For Salsa20, those above 96 less 32",
+)
 def packet(calls: Calls) -> None:
     stream, skipped = Stream(calls), 64 if _cipher(calls) is chacha else 32
     for number, length in enumerate(n - skipped % 64 * (n > 96) for n in stream.lengths()):
