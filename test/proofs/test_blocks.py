@@ -50,7 +50,7 @@ def test_true_claims(tmp_path):
         (f"{BIT} / =? x & 1 / goto on if = / y = 0 / on: / x = 0 / {JOIN}", "a branch or an address"),
         (f"{BIT} / x &= 1 / x = mem8[in + x] / x = 0 / {JOIN}", "a branch or an address"),
         (f"{BIT} / x = 0", "do not all reach"),
-        ("prove / cases a = [[[in], 0, 8, 0, 0, 255]] / join / end", "only be `read`"),
+        ("prove / cases a = [[[in], 0, 8, 0, 0, 255]] / join / end / x = mem32[in]", "only be `read`"),
         ("prove / read a = [[[in], 0, 12, 0, 0, 255]] / end", "whole bytes"),
         ("prove / cut a = [[x, 0, 8, 0, 0, 255]] / end / prove / cut b = [[x, 0, 8, 0, 0, 255]] / "
          "keep b == a mod P25519 / end", "its own block"),
