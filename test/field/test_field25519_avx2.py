@@ -238,7 +238,7 @@ FAULTS = [
 
 
 def test_planted_faults_are_found(tmp_path):
-    for folder in ("kernels/field25519", "kernels/ed25519", "test/field"):
+    for folder in ("kernels/proof", "kernels/field25519", "kernels/ed25519", "test/field"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for name, right, wrong in FAULTS:
         path = tmp_path / "kernels/field25519" / name

@@ -156,7 +156,7 @@ FAULTS = [
 
 
 def test_planted_faults_are_found(tmp_path):
-    for folder in ("kernels/field25519", "kernels/x25519", "test/field"):
+    for folder in ("kernels/proof", "kernels/field25519", "kernels/x25519", "test/field"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     path = tmp_path / "kernels/field25519/avx512-field.qi"
     for right, wrong in FAULTS:

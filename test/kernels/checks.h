@@ -70,6 +70,7 @@ void compare(const struct placed *placed, const struct call *call, uint64_t resu
 
 void check_results(const struct kernel *kernel);
 void check_long(const struct kernel *kernel);
+void check_longer(const struct kernel *kernel);
 void check_huge(const struct kernel *kernel);
 void check_convention(const struct kernel *kernel);
 void check_residue(const struct kernel *kernel);

@@ -36,6 +36,7 @@ kernel-checker: known-kernels $(KERNEL_CHECKER)
 CHECKED_ARCHS = $(foreach arch,$(TEST_ARCHS),$(if $(filter $(arch)/%,$(KERNELS)),$(arch)))
 check check-kernels run-kernels: export QK_KERNELS = $(KERNELS)
 check-kernels: export QK_ARCHS = $(CHECKED_ARCHS)
+check-kernels: export QK_LONG = 1
 check-kernels: known-kernels
 	+@$(foreach arch,$(CHECKED_ARCHS),$(call make_in,$(arch)) -s kernel-checker &&) :
 	@test/run kernels $(PYTEST)

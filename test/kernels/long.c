@@ -14,17 +14,28 @@ struct ring {
     size_t length, used;
 };
 
-static struct ring map_ring(uint64_t bytes, uint64_t seed)
+static void repeat_memory(uint8_t *start, size_t length)
 {
-    struct ring ring = {.length = (bytes + RING - 1) / RING * RING, .used = bytes < RING ? bytes : RING};
     int file = memfd_create("ring", 0);
-    ring.start = mmap(NULL, ring.length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (file < 0 || ftruncate(file, RING) != 0 || ring.start == MAP_FAILED)
-        fail("cannot map memory");
-    for (size_t at = 0; at < ring.length; at += RING)
-        if (mmap(ring.start + at, RING, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
+    if (file < 0 || ftruncate(file, RING) != 0)
+        fail("cannot make a file in memory");
+    for (size_t at = 0; at < length; at += RING)
+        if (mmap(start + at, RING, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
             fail("cannot map memory");
     close(file);
+}
+
+static struct ring map_ring(uint64_t bytes, uint64_t seed)
+{
+    struct ring ring = {.length = bytes + 8, .used = bytes};
+    if (bytes > RING)
+        ring = (struct ring){.length = (bytes + RING - 1) / RING * RING, .used = RING};
+    int protection = bytes > RING ? PROT_NONE : PROT_READ | PROT_WRITE;
+    ring.start = mmap(NULL, ring.length, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (ring.start == MAP_FAILED)
+        fail("cannot map memory");
+    if (bytes > RING)
+        repeat_memory(ring.start, ring.length);
     for (size_t at = 0; at < ring.used; at += 8) {
         uint64_t word = next_random(&seed);
         memcpy(ring.start + at, &word, 8);
@@ -51,7 +62,7 @@ static void run_side(struct call *small, const struct call *large, enum side sid
         arguments[i] = large->integers[i];
         if (kernel->parameters[i].access == INTEGER)
             continue;
-        rings[i] = map_ring(large->bytes[i] + !large->bytes[i], (unsigned)i);
+        rings[i] = map_ring(large->bytes[i], (unsigned)i);
         if (large->bytes[i] == small->bytes[i])
             memcpy(rings[i].start, small->data[i], small->bytes[i]);
         arguments[i] = (uintptr_t)rings[i].start;
@@ -79,7 +90,7 @@ static void just_above(const struct kernel *kernel, int length, uint64_t bytes)
     run_side(&small, &large, TWIN, twin);
     run_side(&small, &large, KERNEL, own);
     EACH_PARAMETER(i, kernel) {
-        if (!own[i].start)
+        if (!own[i].start || !twin[i].start)
             continue;
         if (!is_opaque(kernel, i) && memcmp(own[i].start, twin[i].start, own[i].used) != 0)
             fail("%s differs from the twin's", kernel->parameters[i].name);
@@ -90,24 +101,28 @@ static void just_above(const struct kernel *kernel, int length, uint64_t bytes)
     release(&small);
 }
 
-static void above_powers_of_two(const struct kernel *kernel, int first, int second)
+static void above_power_of_two(const struct kernel *kernel, int exponent)
 {
     EACH_PARAMETER(i, kernel)
-        if (kernel->lengths >> i & 1) {
-            just_above(kernel, i, (uint64_t)1 << first);
-            if (!quick)
-                just_above(kernel, i, (uint64_t)1 << second);
-        }
+        if (kernel->lengths >> i & 1)
+            just_above(kernel, i, (uint64_t)1 << exponent);
 }
 
 void check_long(const struct kernel *kernel)
 {
-    above_powers_of_two(kernel, 16, 24);
+    above_power_of_two(kernel, 16);
+}
+
+void check_longer(const struct kernel *kernel)
+{
+    if (!quick)
+        above_power_of_two(kernel, 24);
 }
 
 void check_huge(const struct kernel *kernel)
 {
     if (sizeof(size_t) < 8)
         fail("the buffers do not fit in 32 bits");
-    above_powers_of_two(kernel, 31, 32);
+    above_power_of_two(kernel, 31);
+    above_power_of_two(kernel, 32);
 }

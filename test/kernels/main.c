@@ -26,6 +26,7 @@ static const struct check {
     {"convention", check_convention, 1},
     {"residue", check_residue, 1},
     {"long", check_long, 1},
+    {"longer", check_longer, 1},
     {"huge", check_huge, 0},           /* takes minutes */
     {"traces", check_traces, 0},       /* for kernels with probes */
     {"undefined", check_undefined, 0}, /* under valgrind */
@@ -93,7 +94,8 @@ static int passes(const struct check *check, const struct kernel *kernel)
         printf("skip this CPU lacks %s for %s %s\n", missing, kernel->name, check->name);
         return 1;
     }
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = PATIENCE * (check->run == check_huge ? 100 : 1)}, NULL);
+    int seconds = check->run == check_huge ? 100 * PATIENCE : PATIENCE;
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
     check->run(kernel);
     printf("ok %s %s\n", kernel->name, check->name);
     return 1;
@@ -125,7 +127,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++)
         named_kernels += names_a_kernel(argv[i]);
     if (1 + quick + emulated + any_cpu + named_checks + named_kernels != argc) {
-        fputs("usage: kernels [--quick] [results] [convention] [residue] [long] [huge] [FUNCTION-OR-FILE...]\n", stderr);
+        fputs("usage: kernels [--quick] [results] [convention] [residue] [long] [longer] [huge] "
+              "[FUNCTION-OR-FILE...]\n", stderr);
         return 2;
     }
 

@@ -74,7 +74,9 @@ def test_a_truncated_length(target, above_16, above_24, tmp_path):
         "longer_planted": ("out differs.*len = 16777253", before(above_24)),
     }
     _, checker = plant(target, {name: fault for name, (_, fault) in faults.items()}, tmp_path)
-    assert_found(faults, check(target, checker.link(tmp_path), "long"))
+    program = checker.link(tmp_path)
+    for name, fault in [("long", "short_planted"), ("longer", "longer_planted")]:
+        assert_found({it: faults[it] for it in ("sound_planted", fault)}, check(target, program, name))
 
 
 def test_bochs_finds_the_faults_too(tmp_path):

@@ -20,7 +20,7 @@ def test_a_block_names_the_register_and_keeps_its_division():
         "claim a // 2 < 0x8000",
         "end",
     ]
-    assert instructions(text) == instructions(translate("arm", source("")))
+    assert list(filter(None, instructions(text))) == instructions(translate("arm", source("")))
 
 
 @pytest.mark.parametrize(
