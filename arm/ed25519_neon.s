@@ -301,7 +301,7 @@ qk_ed25519_neon.multiply_base:
 
 /* The combs / Look up a comb */
 .Lnext_comb:
-	/* prove 1: read position = r0[0:8]<<0 in 0x0..0xfe  (neon-comb.qi:look_up+6) */
+	/* prove 1: read position = r0[0:8]<<0 in 0x0..0xfe  (curve.qi:try_all_teeth+2) */
 	lsr r2, r0, #5                              /* shift = position unsigned>> 5  (neon-points.qi:scalar_bits+3) */
 	add r3, sp, #16                             /* at = &scalar_words  (neon-points.qi:scalar_bits+2) */
 	add r3, r3, r2, lsl #2                      /* at += (shift << 2)  (neon-points.qi:scalar_bits+4) */
@@ -314,253 +314,253 @@ qk_ed25519_neon.multiply_base:
 	vld1.8 {d4, d5}, [r1:128]!                  /* entry[0][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
 	vld1.8 {d6, d7}, [r1:128]!                  /* entry[1][0] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
 	orr r2, r2, r3, lsl r4                      /* word |= (above << shift)  (neon-points.qi:scalar_bits+10) */
-	/* prove 1: cases tooth0 = r2[0:1]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
-	/* prove 1: cases tooth1 = r2[3:4]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
-	/* prove 1: cases tooth2 = r2[6:7]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
-	/* prove 1: cases tooth3 = r2[9:10]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
-	/* prove 1: cases tooth4 = r2[12:13]<<0 in 0x0..0x1  (neon-comb.qi:look_up+8) */
+	/* prove 1: cases tooth0 = r2[0:1]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth1 = r2[3:4]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth2 = r2[6:7]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth3 = r2[9:10]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth4 = r2[12:13]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
 	vld1.8 {d16, d17}, [r1:128]!                /* entry[1][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	ubfx r3, r2, #12, #1                        /* negate = bits 12 to 12 of word  (neon-comb.qi:look_up+12) */
+	ubfx r3, r2, #12, #1                        /* negate = bits 12 to 12 of word  (neon-comb.qi:look_up+6) */
 	vld1.8 {d18, d19}, [r1:128]!                /* entry[2][0] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	sub r3, r3, #1                              /* negate -= 1  (neon-comb.qi:look_up+13) */
+	sub r3, r3, #1                              /* negate -= 1  (neon-comb.qi:look_up+7) */
 	vld1.8 {d20, d21}, [r1:128]!                /* entry[2][1] aligned= mem128[comb]; comb += 16  (neon-points.qi:load_entry+2) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	eor r2, r2, r3                              /* word ^= negate  (neon-comb.qi:look_up+14) */
-	and r12, r2, #1                             /* index = word & 1  (neon-comb.qi:look_up+15) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
-	and r4, r2, #2                              /* chosen = word & 2  (neon-comb.qi:look_up+18) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
-	and r4, r2, #4                              /* chosen = word & 4  (neon-comb.qi:look_up+18) */
-	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+17) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
-	and r4, r2, #8                              /* chosen = word & 8  (neon-comb.qi:look_up+18) */
-	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+19) */
-	rsb r4, r12, #0                             /* chosen = 0 - index  (neon-comb.qi:look_up+23) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	rsb r2, r12, #1                             /* chosen = 1 - index  (neon-comb.qi:look_up+23) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q1, q11, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	rsb r4, r12, #5                             /* chosen = 5 - index  (neon-comb.qi:look_up+23) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q13, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q2, q12, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	rsb r5, r12, #2                             /* chosen = 2 - index  (neon-comb.qi:look_up+23) */
-	vbit q8, q11, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q13, q14                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vdup.32 q13, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	rsb r2, r12, #4                             /* chosen = 4 - index  (neon-comb.qi:look_up+23) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	rsb r6, r12, #3                             /* chosen = 3 - index  (neon-comb.qi:look_up+23) */
-	vbit q9, q12, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vdup.32 q12, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q14, q13                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	asr r4, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vbit q9, q11, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	rsb r5, r12, #7                             /* chosen = 7 - index  (neon-comb.qi:look_up+23) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q4, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vdup.32 q7, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q10, q5, q13                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vbit q3, q4, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	rsb r4, r12, #6                             /* chosen = 6 - index  (neon-comb.qi:look_up+23) */
-	vdup.32 q4, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q5, q12                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vbit q2, q15, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q5, q12                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vbit q8, q11, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q5, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q5, q7                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q11, q7                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vbit q1, q13, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q5, q4                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	rsb r5, r12, #9                             /* chosen = 9 - index  (neon-comb.qi:look_up+23) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q15, q7                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	rsb r6, r12, #11                            /* chosen = 11 - index  (neon-comb.qi:look_up+23) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q15, q4                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vbit q8, q13, q4                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q6, q4                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	asr r6, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vdup.32 q6, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q9, q12, q7                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q15, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vbit q2, q13, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vdup.32 q13, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q5, q4                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q11, q4                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vbit q3, q12, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	rsb r4, r12, #8                             /* chosen = 8 - index  (neon-comb.qi:look_up+23) */
-	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	rsb r5, r12, #12                            /* chosen = 12 - index  (neon-comb.qi:look_up+23) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vdup.32 q11, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q4, q13                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	rsb r5, r12, #10                            /* chosen = 10 - index  (neon-comb.qi:look_up+23) */
-	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	rsb r7, r12, #14                            /* chosen = 14 - index  (neon-comb.qi:look_up+23) */
-	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q3, q5, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q7, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vdup.32 q7, r5                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q1, q4, q6                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q5, q6                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	asr r7, r7, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	rsb r2, r12, #13                            /* chosen = 13 - index  (neon-comb.qi:look_up+23) */
-	vbit q9, q12, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q13, q6                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q12, q6                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vdup.32 q5, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q3, q4, q6                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q1, q15, q5                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q13, q6                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vdup.32 q13, r6                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q15, q5                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q9, q6, q5                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q12, q5                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+24) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q12, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vbit q8, q4, q5                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vbit q3, q15, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vdup.32 q12, r7                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q15, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q6, q5                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q6, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q15, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vbit q8, q6, q7                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q10, q4, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q1, q14, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q5, q7                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q9, q6, q7                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vbit q10, q15, q7                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q15, q13                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q5, q13                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q4, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q1, q6, q11                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q3, q4, q11                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q14, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q2, q5, q11                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+25) */
-	vbit q10, q13, q11                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q4, q11                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q5, q14                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q6, q11                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+28) */
-	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q8, q15, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+28) */
-	vbit q1, q13, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+28) */
-	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+27) */
-	vbit q9, q15, q12                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+28) */
-	vbit q10, q11, q12                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+28) */
-	vbit q3, q4, q14                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	vbit q3, q6, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+28) */
-	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (neon-comb.qi:look_up+10) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	eor r2, r2, r3                              /* word ^= negate  (neon-comb.qi:look_up+8) */
+	and r12, r2, #1                             /* index = word & 1  (neon-comb.qi:look_up+9) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+11) */
+	and r4, r2, #2                              /* chosen = word & 2  (neon-comb.qi:look_up+12) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+11) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+13) */
+	and r4, r2, #4                              /* chosen = word & 4  (neon-comb.qi:look_up+12) */
+	lsr r2, r2, #2                              /* word unsigned>>= 2  (neon-comb.qi:look_up+11) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+13) */
+	and r4, r2, #8                              /* chosen = word & 8  (neon-comb.qi:look_up+12) */
+	orr r12, r12, r4                            /* index |= chosen  (neon-comb.qi:look_up+13) */
+	rsb r4, r12, #0                             /* chosen = 0 - index  (neon-comb.qi:look_up+17) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	rsb r2, r12, #1                             /* chosen = 1 - index  (neon-comb.qi:look_up+17) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q1, q11, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	rsb r4, r12, #5                             /* chosen = 5 - index  (neon-comb.qi:look_up+17) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q13, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q2, q12, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	rsb r5, r12, #2                             /* chosen = 2 - index  (neon-comb.qi:look_up+17) */
+	vbit q8, q11, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q13, q14                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vdup.32 q13, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	rsb r2, r12, #4                             /* chosen = 4 - index  (neon-comb.qi:look_up+17) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	rsb r6, r12, #3                             /* chosen = 3 - index  (neon-comb.qi:look_up+17) */
+	vbit q9, q12, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vdup.32 q12, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q14, q13                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vdup.32 q14, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	asr r4, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vbit q9, q11, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	rsb r5, r12, #7                             /* chosen = 7 - index  (neon-comb.qi:look_up+17) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q4, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vdup.32 q7, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q10, q5, q13                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vbit q3, q4, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	rsb r4, r12, #6                             /* chosen = 6 - index  (neon-comb.qi:look_up+17) */
+	vdup.32 q4, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q5, q12                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vbit q2, q15, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q5, q12                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vbit q8, q11, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q5, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q5, q7                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q11, q7                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vbit q1, q13, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q5, q4                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	rsb r5, r12, #9                             /* chosen = 9 - index  (neon-comb.qi:look_up+17) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q15, q7                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	rsb r6, r12, #11                            /* chosen = 11 - index  (neon-comb.qi:look_up+17) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q15, q4                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vbit q8, q13, q4                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q6, q4                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	asr r6, r6, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vdup.32 q6, r2                              /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q9, q12, q7                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q15, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	asr r2, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vbit q2, q13, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vdup.32 q13, r4                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q5, q4                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q11, q4                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q11, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vbit q3, q12, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	rsb r4, r12, #8                             /* chosen = 8 - index  (neon-comb.qi:look_up+17) */
+	asr r4, r4, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	rsb r5, r12, #12                            /* chosen = 12 - index  (neon-comb.qi:look_up+17) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vdup.32 q11, r5                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q4, q13                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	rsb r5, r12, #10                            /* chosen = 10 - index  (neon-comb.qi:look_up+17) */
+	asr r5, r5, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	rsb r7, r12, #14                            /* chosen = 14 - index  (neon-comb.qi:look_up+17) */
+	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q3, q5, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q7, q13                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vdup.32 q7, r5                              /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q1, q4, q6                             /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q5, q6                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	asr r7, r7, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	rsb r2, r12, #13                            /* chosen = 13 - index  (neon-comb.qi:look_up+17) */
+	vbit q9, q12, q13                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q13, q6                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q12, q6                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vdup.32 q5, r4                              /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q3, q4, q6                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q1, q15, q5                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q13, q6                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vdup.32 q13, r6                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q15, q5                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q9, q6, q5                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q12, q5                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d24, d25}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	asr r2, r2, #31                             /* chosen signed>>= 31  (neon-comb.qi:look_up+18) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q12, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vbit q8, q4, q5                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vbit q3, q15, q14                           /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vdup.32 q12, r7                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q15, q14                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q15, q14                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q6, q5                            /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q6, q7                             /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q15, q7                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vbit q8, q6, q7                             /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q10, q4, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q1, q14, q13                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d28, d29}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q5, q7                             /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q9, q6, q7                             /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vbit q10, q15, q7                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q15, q13                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q5, q13                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q4, q13                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q1, q6, q11                            /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q3, q4, q11                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q14, q13                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q2, q5, q11                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q10, q15, q13                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vdup.32 q14, r2                             /* 4x mask = chosen  (neon-comb.qi:look_up+19) */
+	vbit q10, q13, q11                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d26, d27}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q4, q11                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q5, q14                            /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d10, d11}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d14, d15}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q6, q11                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q2, q15, q14                           /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q2, q6, q12                            /* entry[0][1] = (mask & candidate) | (~mask & entry[0][1])  (neon-comb.qi:look_up+22) */
+	vbit q9, q5, q14                            /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vbit q10, q7, q14                           /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d12, d13}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q8, q15, q12                           /* entry[1][1] = (mask & candidate) | (~mask & entry[1][1])  (neon-comb.qi:look_up+22) */
+	vbit q1, q13, q14                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vbit q1, q11, q12                           /* entry[0][0] = (mask & candidate) | (~mask & entry[0][0])  (neon-comb.qi:look_up+22) */
+	vld1.8 {d30, d31}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vld1.8 {d22, d23}, [r1:128]!                /* candidate aligned= mem128[comb]; comb += 16  (neon-comb.qi:look_up+21) */
+	vbit q9, q15, q12                           /* entry[2][0] = (mask & candidate) | (~mask & entry[2][0])  (neon-comb.qi:look_up+22) */
+	vbit q10, q11, q12                          /* entry[2][1] = (mask & candidate) | (~mask & entry[2][1])  (neon-comb.qi:look_up+22) */
+	vbit q3, q4, q14                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	vbit q3, q6, q12                            /* entry[1][0] = (mask & candidate) | (~mask & entry[1][0])  (neon-comb.qi:look_up+22) */
+	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (curve.qi:try_all_teeth+6) */
 	/* prove 1: end */
 
 /* The combs */
@@ -571,19 +571,19 @@ qk_ed25519_neon.multiply_base:
 	/* prove 2: cut plus = sp+272[32:64]<<128 in -0x2000400..0x2000400, sp+280[0:32]<<153 in -0x4000800..0x4000800, sp+280[32:64]<<179 in -0x2000400..0x2000400, sp+288[0:32]<<204 in -0x4000800..0x4000800, sp+288[32:64]<<230 in -0x2000400..0x2000400  (neon-comb.qi:multiply_base+25) */
 	/* prove 2: cut t = sp+352[0:32]<<0 in -0x4000800..0x4000800, sp+352[32:64]<<26 in -0x2000400..0x2000400, sp+360[0:32]<<51 in -0x4000800..0x4000800, sp+360[32:64]<<77 in -0x2000400..0x2000400, sp+368[0:32]<<102 in -0x4000800..0x4000800  (neon-comb.qi:multiply_base+26) */
 	/* prove 2: cut t = sp+368[32:64]<<128 in -0x2000400..0x2000400, sp+376[0:32]<<153 in -0x4000800..0x4000800, sp+376[32:64]<<179 in -0x2000400..0x2000400, sp+384[0:32]<<204 in -0x4000800..0x4000800, sp+384[32:64]<<230 in -0x2000400..0x2000400  (neon-comb.qi:multiply_base+26) */
-	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (neon-comb.qi:multiply_base+27) */
-	/* prove 2: join  (neon-comb.qi:multiply_base+28) */
+	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (curve.qi:claim_comb+1) */
+	/* prove 2: join  (curve.qi:claim_comb+2) */
 	/* prove 2: end */
-	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-comb.qi:multiply_base+30) */
-	add r0, r0, #15                             /* position += 15  (neon-comb.qi:multiply_base+31) */
-	cmp r0, #255                                /* unsigned<? position - 255  (neon-comb.qi:multiply_base+32) */
-	blo .Lnext_comb                             /* goto next_comb if unsigned<  (neon-comb.qi:multiply_base+33) */
-	subs r0, r0, #256                           /* negative? position -= 256  (neon-comb.qi:multiply_base+34) */
-	bmi .Ldone                                  /* goto done if negative  (neon-comb.qi:multiply_base+35) */
-	bl .Ldouble_point                           /* call double_point  (neon-comb.qi:multiply_base+36) */
-	b .Lnext_pass                               /* goto next_pass  (neon-comb.qi:multiply_base+37) */
+	bl .Ladd_affine_to_point                    /* call add_affine_to_point  (neon-comb.qi:multiply_base+29) */
+	add r0, r0, #15                             /* position += 15  (neon-comb.qi:multiply_base+30) */
+	cmp r0, #255                                /* unsigned<? position - 255  (neon-comb.qi:multiply_base+31) */
+	blo .Lnext_comb                             /* goto next_comb if unsigned<  (neon-comb.qi:multiply_base+32) */
+	subs r0, r0, #256                           /* negative? position -= 256  (neon-comb.qi:multiply_base+33) */
+	bmi .Ldone                                  /* goto done if negative  (neon-comb.qi:multiply_base+34) */
+	bl .Ldouble_point                           /* call double_point  (neon-comb.qi:multiply_base+35) */
+	b .Lnext_pass                               /* goto next_pass  (neon-comb.qi:multiply_base+36) */
 .Ldone:
-	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-comb.qi:multiply_base+39) */
+	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-comb.qi:multiply_base+38) */
 	bx lr                                       /* return  (neon-comb.qi:multiply_base+0) */
 	.cfi_endproc
 	.fnend

@@ -322,7 +322,7 @@ qk_ed25519_neon.multiply_base:
 /*   [2] Look up a comb */
 /*   [3] Unpack the entry */
 .Lnext_comb:
-	/* prove 1: read position = x0[0:8]<<0 in 0x0..0xfe  (arm64-comb.qi:look_up+5) */
+	/* prove 1: read position = x0[0:8]<<0 in 0x0..0xfe  (curve.qi:try_all_teeth+2) */
 	str x0, [sp, #16]                           /* [1] kept_position = position  (arm64-comb.qi:multiply_base+21) */
 	lsr x2, x0, #3                              /* [2] part = position unsigned>> 3  (arm64-points.qi:scalar_bits+3) */
 	add x3, sp, #48                             /* [2] at = &scalar_bytes  (arm64-points.qi:scalar_bits+2) */
@@ -330,330 +330,330 @@ qk_ed25519_neon.multiply_base:
 	ldr x2, [x3, x2]                            /* [2] word = mem64[at + part]  (arm64-points.qi:scalar_bits+4) */
 	and x0, x0, #7                              /* [2] part = position & 7  (arm64-points.qi:scalar_bits+5) */
 	ldp x3, x6, [x1, #16]                       /* [2] entry[0][2] entry[0][3] = mem128[comb + 16]  (../field25519/arm64-bytes.qi:read_words+2) */
-	add x7, x1, #96                             /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
+	add x7, x1, #96                             /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
 	mov x8, #18                                 /* [3] excess = 18  (arm64-points.qi:unpack_entry+10) */
-	ldp x9, x10, [x7, #64]                      /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	ldp x11, x12, [x7, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
+	ldp x9, x10, [x7, #64]                      /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	ldp x11, x12, [x7, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
 	lsr x2, x2, x0                              /* [2] word unsigned>>= part  (arm64-points.qi:scalar_bits+6) */
-	/* prove 1: cases tooth0 = x2[0:1]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
-	/* prove 1: cases tooth1 = x2[3:4]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
-	/* prove 1: cases tooth2 = x2[6:7]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
-	/* prove 1: cases tooth3 = x2[9:10]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
-	/* prove 1: cases tooth4 = x2[12:13]<<0 in 0x0..0x1  (arm64-comb.qi:look_up+7) */
+	/* prove 1: cases tooth0 = x2[0:1]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth1 = x2[3:4]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth2 = x2[6:7]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth3 = x2[9:10]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
+	/* prove 1: cases tooth4 = x2[12:13]<<0 in 0x0..0x1  (curve.qi:try_all_teeth+4) */
 	ldp x0, x13, [x1, #32]                      /* [2] entry[1][0] entry[1][1] = mem128[comb + 32]  (../field25519/arm64-bytes.qi:read_words+1) */
-	ubfx x14, x2, #12, #1                       /* [2] negate = bits 12 to 12 of word  (arm64-comb.qi:look_up+11) */
+	ubfx x14, x2, #12, #1                       /* [2] negate = bits 12 to 12 of word  (arm64-comb.qi:look_up+5) */
 	ldp x15, x16, [x1, #80]                     /* [2] entry[2][2] entry[2][3] = mem128[comb + 80]  (../field25519/arm64-bytes.qi:read_words+2) */
-	sub x14, x14, #1                            /* [2] negate -= 1  (arm64-comb.qi:look_up+12) */
-	eor x2, x2, x14                             /* [2] word ^= negate  (arm64-comb.qi:look_up+13) */
-	ldp x17, x19, [x7, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	add x20, x7, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	ldp x21, x22, [x7, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	add x23, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	lsr x24, x2, #3                             /* [2] tooth_bit = word unsigned>> 3  (arm64-comb.qi:look_up+16) */
-	and x25, x2, #1                             /* [2] index = word & 1  (arm64-comb.qi:look_up+14) */
+	sub x14, x14, #1                            /* [2] negate -= 1  (arm64-comb.qi:look_up+6) */
+	eor x2, x2, x14                             /* [2] word ^= negate  (arm64-comb.qi:look_up+7) */
+	ldp x17, x19, [x7, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	add x20, x7, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	ldp x21, x22, [x7, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	add x23, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	lsr x24, x2, #3                             /* [2] tooth_bit = word unsigned>> 3  (arm64-comb.qi:look_up+10) */
+	and x25, x2, #1                             /* [2] index = word & 1  (arm64-comb.qi:look_up+8) */
 	ldp x26, x27, [x1, #48]                     /* [2] entry[1][2] entry[1][3] = mem128[comb + 48]  (../field25519/arm64-bytes.qi:read_words+2) */
-	lsr x28, x2, #6                             /* [2] tooth_bit = word unsigned>> 6  (arm64-comb.qi:look_up+16) */
-	bfi x25, x24, #1, #1                        /* [2] bits 1 to 1 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
-	lsr x2, x2, #9                              /* [2] tooth_bit = word unsigned>> 9  (arm64-comb.qi:look_up+16) */
+	lsr x28, x2, #6                             /* [2] tooth_bit = word unsigned>> 6  (arm64-comb.qi:look_up+10) */
+	bfi x25, x24, #1, #1                        /* [2] bits 1 to 1 of index = tooth_bit  (arm64-comb.qi:look_up+11) */
+	lsr x2, x2, #9                              /* [2] tooth_bit = word unsigned>> 9  (arm64-comb.qi:look_up+10) */
 	ldp x1, x24, [x1, #64]                      /* [2] entry[2][0] entry[2][1] = mem128[comb + 64]  (../field25519/arm64-bytes.qi:read_words+1) */
-	bfi x25, x28, #2, #1                        /* [2] bits 2 to 2 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
-	add x28, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	bfi x25, x2, #3, #1                         /* [2] bits 3 to 3 of index = tooth_bit  (arm64-comb.qi:look_up+17) */
-	ldp x2, x30, [x7, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	cmp x25, #1                                 /* [2] =? index - 1  (arm64-comb.qi:look_up+22) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x12, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x11, [x7, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
+	bfi x25, x28, #2, #1                        /* [2] bits 2 to 2 of index = tooth_bit  (arm64-comb.qi:look_up+11) */
+	add x28, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	bfi x25, x2, #3, #1                         /* [2] bits 3 to 3 of index = tooth_bit  (arm64-comb.qi:look_up+11) */
+	ldp x2, x30, [x7, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	cmp x25, #1                                 /* [2] =? index - 1  (arm64-comb.qi:look_up+16) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x12, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x11, [x7, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
 	and x8, x8, x14                             /* [3] excess &= negate  (arm64-points.qi:unpack_entry+11) */
-	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x19, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x12, x17, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x21, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x11, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x11, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x7, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
+	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x19, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x12, x17, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x21, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x11, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x11, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x7, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
 	add x19, sp, #1200                          /* [3] excess = &affine_addend  (arm64-points.qi:unpack_entry+19) */
-	add x21, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x22, x30, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #2                                 /* [2] =? index - 2  (arm64-comb.qi:look_up+22) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x11, [x20, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x7, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	add x2, x21, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	ldp x7, x30, [x23, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x17, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x11, [x23, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x17, [x23, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x3, x12, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x22, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x12, x20, [x23, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	cmp x25, #3                                 /* [2] =? index - 3  (arm64-comb.qi:look_up+22) */
-	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x9, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x10, [x23, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	ldp x22, x23, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x12, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x11, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	add x12, x2, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x22, [x28, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x13, x20, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x10, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x17, [x28, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	add x20, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	cmp x25, #4                                 /* [2] =? index - 4  (arm64-comb.qi:look_up+22) */
-	ldp x23, x30, [x28, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x22, [x28, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x28, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	add x9, x20, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	ldp x17, x30, [x21, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x11, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x23, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x11, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x22, x23, [x21, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #5                                 /* [2] =? index - 5  (arm64-comb.qi:look_up+22) */
-	ldp x7, x28, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x22, x23, [x21, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x17, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x17, [x21, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	add x21, x9, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x23, x28, [x2, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x10, [x2, #0]                       /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x17, x22, [x2, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x26, x11, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #6                                 /* [2] =? index - 6  (arm64-comb.qi:look_up+22) */
-	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x11, [x2, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x3, x23, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x23, [x2, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	add x28, x21, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	ldp x2, x30, [x2, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x22, [x12, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x27, x23, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x23, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x17, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x11, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	cmp x25, #7                                 /* [2] =? index - 7  (arm64-comb.qi:look_up+22) */
-	ldp x17, x30, [x12, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x7, [x12, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x12, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	ldp x22, x23, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x16, x7, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x17, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x10, [x20, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x11, [x20, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x24, x12, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	add x12, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	cmp x25, #8                                 /* [2] =? index - 8  (arm64-comb.qi:look_up+22) */
-	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x17, [x20, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x30, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x22, [x9, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	add x23, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x7, [x9, #16]                       /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x17, [x9, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	ldp x20, x30, [x9, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	cmp x25, #9                                 /* [2] =? index - 9  (arm64-comb.qi:look_up+22) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x17, [x9, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x26, x20, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x22, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x20, [x9, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x10, [x21, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	ldp x11, x22, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x6, x7, x6, eq                         /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x17, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #10                                /* [2] =? index - 10  (arm64-comb.qi:look_up+22) */
-	ldp x9, x20, [x21, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x22, [x21, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x9, [x21, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	ldp x21, x30, [x28, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x10, [x28, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x22, [x28, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x5, x20, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x17, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #11                                /* [2] =? index - 11  (arm64-comb.qi:look_up+22) */
-	csel x3, x21, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x17, x20, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x1, x7, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x30, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x21, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x17, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x22, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x10, [x28, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	ldp x17, x22, [x12, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	ldp x28, x30, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x9, [x12, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x13, x10, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #12                                /* [2] =? index - 12  (arm64-comb.qi:look_up+22) */
-	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x11, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x13, x21, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x12, x20, [x12, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x17, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x21, [x23, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	add x22, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x28, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x9, [x23, #32]                      /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x28, [x23, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #13                                /* [2] =? index - 13  (arm64-comb.qi:look_up+22) */
-	ldp x12, x20, [x23, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	ldp x23, x30, [x23, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x10, x28, [x22, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x12, [x22, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x13, x9, x13, eq                       /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x23, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	ldp x9, x17, [x22, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x21, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	add x20, x22, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+21) */
-	ldp x21, x23, [x22, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x30, [x22, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #14                                /* [2] =? index - 14  (arm64-comb.qi:look_up+22) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x17, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+25) */
-	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x2, x22, [x22, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x12, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x12, x23, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+25) */
-	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x21, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x9, [x20, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+25) */
-	csel x16, x22, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	cmp x25, #15                                /* [2] =? index - 15  (arm64-comb.qi:look_up+22) */
-	ldp x2, x10, [x20, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+25) */
-	add x21, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+30) */
-	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x16, x9, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+27) */
-	ldp x7, x9, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+25) */
-	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+27) */
-	ldp x11, x20, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+25) */
-	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x4, x12, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+27) */
-	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+27) */
-	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+27) */
-	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+27) */
-	csel x24, x20, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+27) */
+	add x21, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x22, x30, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #2                                 /* [2] =? index - 2  (arm64-comb.qi:look_up+16) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x11, [x20, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x7, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	add x2, x21, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	ldp x7, x30, [x23, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x17, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x11, [x23, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x1, x9, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x17, [x23, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x3, x12, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x22, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x12, x20, [x23, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	cmp x25, #3                                 /* [2] =? index - 3  (arm64-comb.qi:look_up+16) */
+	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x9, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x10, [x23, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	ldp x22, x23, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x12, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x11, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	add x12, x2, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x22, [x28, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x13, x20, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x10, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x17, [x28, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	add x20, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	cmp x25, #4                                 /* [2] =? index - 4  (arm64-comb.qi:look_up+16) */
+	ldp x23, x30, [x28, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x22, [x28, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x28, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x30, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	add x9, x20, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	ldp x17, x30, [x21, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x11, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x23, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x11, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x22, x23, [x21, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #5                                 /* [2] =? index - 5  (arm64-comb.qi:look_up+16) */
+	ldp x7, x28, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x22, x23, [x21, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x17, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x17, [x21, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x16, x28, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	add x21, x9, #96                            /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	csel x24, x23, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x23, x28, [x2, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x10, [x2, #0]                       /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x1, x22, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x17, x22, [x2, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x26, x11, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #6                                 /* [2] =? index - 6  (arm64-comb.qi:look_up+16) */
+	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x11, [x2, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x3, x23, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x23, [x2, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	add x28, x21, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	ldp x2, x30, [x2, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x22, [x12, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x27, x23, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x23, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x17, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x30, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x11, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	cmp x25, #7                                 /* [2] =? index - 7  (arm64-comb.qi:look_up+16) */
+	ldp x17, x30, [x12, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x3, x7, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x7, [x12, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x12, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	ldp x22, x23, [x20, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x16, x7, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x17, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x10, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x10, [x20, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x11, [x20, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x24, x12, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	add x12, x28, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	cmp x25, #8                                 /* [2] =? index - 8  (arm64-comb.qi:look_up+16) */
+	csel x5, x10, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x17, [x20, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x13, x11, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x30, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x3, x22, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x23, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x10, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x20, [x20, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x22, [x9, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	add x23, x12, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	csel x27, x17, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x7, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x2, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x7, [x9, #16]                       /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x10, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x17, [x9, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	ldp x20, x30, [x9, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	cmp x25, #9                                 /* [2] =? index - 9  (arm64-comb.qi:look_up+16) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x17, [x9, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x26, x20, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x22, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x20, [x9, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x0, x10, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x10, [x21, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	ldp x11, x22, [x21, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x6, x7, x6, eq                         /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x17, [x21, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x15, x9, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #10                                /* [2] =? index - 10  (arm64-comb.qi:look_up+16) */
+	ldp x9, x20, [x21, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x22, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x22, [x21, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x9, [x21, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	ldp x21, x30, [x28, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x10, [x28, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x11, [x28, #0]                      /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x22, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x22, [x28, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x5, x20, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x17, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #11                                /* [2] =? index - 11  (arm64-comb.qi:look_up+16) */
+	csel x3, x21, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x17, x20, [x28, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x1, x7, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x30, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x21, [x12, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x4, x9, x4, eq                         /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x10, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x17, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x22, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x10, [x28, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	ldp x17, x22, [x12, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	ldp x28, x30, [x12, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x9, [x12, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x13, x10, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x11, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #12                                /* [2] =? index - 12  (arm64-comb.qi:look_up+16) */
+	csel x5, x30, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x11, [x12, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x13, x21, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x12, x20, [x12, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x3, x17, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x22, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x17, [x23, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x24, x11, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x21, [x23, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	add x22, x23, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x28, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x9, [x23, #32]                      /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x26, x2, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x28, [x23, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #13                                /* [2] =? index - 13  (arm64-comb.qi:look_up+16) */
+	ldp x12, x20, [x23, #80]                    /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	ldp x23, x30, [x23, #48]                    /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x1, x10, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x10, x28, [x22, #16]                    /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	csel x0, x7, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x17, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x12, x15, eq                      /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x12, [x22, #48]                     /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x13, x9, x13, eq                       /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x23, x26, eq                      /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	ldp x9, x17, [x22, #32]                     /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x16, x20, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x21, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	add x20, x22, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+15) */
+	ldp x21, x23, [x22, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x30, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x30, [x22, #64]                     /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x4, x11, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #14                                /* [2] =? index - 14  (arm64-comb.qi:look_up+16) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x17, [x20, #32]                    /* [2] candidate[0] candidate[1] = mem128[comb + 32]  (arm64-comb.qi:look_up+19) */
+	csel x6, x28, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x2, x1, eq                         /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x30, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x2, x22, [x22, #80]                     /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x12, x27, eq                      /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x12, x23, [x20, #0]                     /* [2] candidate[0] candidate[1] = mem128[comb + 0]  (arm64-comb.qi:look_up+19) */
+	csel x3, x10, x3, eq                        /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x0, x9, x0, eq                         /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x21, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x9, [x20, #80]                      /* [2] candidate[0] candidate[1] = mem128[comb + 80]  (arm64-comb.qi:look_up+19) */
+	csel x16, x22, x16, eq                      /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x15, x2, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	cmp x25, #15                                /* [2] =? index - 15  (arm64-comb.qi:look_up+16) */
+	ldp x2, x10, [x20, #16]                     /* [2] candidate[0] candidate[1] = mem128[comb + 16]  (arm64-comb.qi:look_up+19) */
+	add x21, x20, #96                           /* [2] comb += 96  (arm64-comb.qi:look_up+24) */
+	csel x15, x7, x15, eq                       /* [2] entry[2][2] = candidate[0] or entry[2][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x16, x9, x16, eq                       /* [2] entry[2][3] = candidate[1] or entry[2][3] if =  (arm64-comb.qi:look_up+21) */
+	ldp x7, x9, [x20, #48]                      /* [2] candidate[0] candidate[1] = mem128[comb + 48]  (arm64-comb.qi:look_up+19) */
+	csel x0, x11, x0, eq                        /* [2] entry[1][0] = candidate[0] or entry[1][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x5, x23, x5, eq                        /* [2] entry[0][1] = candidate[1] or entry[0][1] if =  (arm64-comb.qi:look_up+21) */
+	ldp x11, x20, [x20, #64]                    /* [2] candidate[0] candidate[1] = mem128[comb + 64]  (arm64-comb.qi:look_up+19) */
+	csel x6, x10, x6, eq                        /* [2] entry[0][3] = candidate[1] or entry[0][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x26, x7, x26, eq                       /* [2] entry[1][2] = candidate[0] or entry[1][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x4, x12, x4, eq                        /* [2] entry[0][0] = candidate[0] or entry[0][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x27, x9, x27, eq                       /* [2] entry[1][3] = candidate[1] or entry[1][3] if =  (arm64-comb.qi:look_up+21) */
+	csel x3, x2, x3, eq                         /* [2] entry[0][2] = candidate[0] or entry[0][2] if =  (arm64-comb.qi:look_up+21) */
+	csel x13, x17, x13, eq                      /* [2] entry[1][1] = candidate[1] or entry[1][1] if =  (arm64-comb.qi:look_up+21) */
+	csel x1, x11, x1, eq                        /* [2] entry[2][0] = candidate[0] or entry[2][0] if =  (arm64-comb.qi:look_up+21) */
+	csel x24, x20, x24, eq                      /* [2] entry[2][1] = candidate[1] or entry[2][1] if =  (arm64-comb.qi:look_up+21) */
 	cmp x14, #0                                 /* [3] =? negate - 0  (arm64-points.qi:unpack_entry+4) */
 	csel x2, x26, x3, eq                        /* [3] first[2] = entry[1][2] or entry[0][2] if =  (arm64-points.qi:unpack_entry+6) */
 	eor x15, x15, x14                           /* [3] entry[2][2] ^= negate  (arm64-points.qi:unpack_entry+8) */
@@ -739,7 +739,7 @@ qk_ed25519_neon.multiply_base:
 	str w0, [sp, #1320]                         /* [3] mem32[&affine_addend + 120] = f[5]  (../field25519/arm64-single.qi:store_limbs+5) */
 	and x12, x12, #0x3ffffff                    /* [3] f[2] &= 0x3ffffff  (../field25519/arm64-bytes.qi:cut_bits+6) */
 	str w12, [sp, #1296]                        /* [3] mem32[&affine_addend + 96] = f[2]  (../field25519/arm64-single.qi:store_limbs+4) */
-	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (arm64-comb.qi:look_up+9) */
+	/* prove 1: let teeth = tooth0 + 2 * tooth1 + 4 * tooth2 + 8 * tooth3 + 16 * tooth4  (curve.qi:try_all_teeth+6) */
 	/* prove 1: end */
 	/* prove 2: cut minus = sp+1200[0:32]<<0 in -0x4000800..0x4000800, sp+1208[0:32]<<26 in -0x2000400..0x2000400, sp+1216[0:32]<<51 in -0x4000800..0x4000800, sp+1224[0:32]<<77 in -0x2000400..0x2000400, sp+1232[0:32]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_affine_addend+1) */
 	/* prove 2: cut minus = sp+1240[0:32]<<128 in -0x2000400..0x2000400, sp+1248[0:32]<<153 in -0x4000800..0x4000800, sp+1256[0:32]<<179 in -0x2000400..0x2000400, sp+1264[0:32]<<204 in -0x4000800..0x4000800, sp+1272[0:32]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+1) */
@@ -747,25 +747,25 @@ qk_ed25519_neon.multiply_base:
 	/* prove 2: cut plus = sp+1240[32:64]<<128 in -0x2000400..0x2000400, sp+1248[32:64]<<153 in -0x4000800..0x4000800, sp+1256[32:64]<<179 in -0x2000400..0x2000400, sp+1264[32:64]<<204 in -0x4000800..0x4000800, sp+1272[32:64]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+2) */
 	/* prove 2: cut t = sp+1280[0:32]<<0 in -0x4000800..0x4000800, sp+1288[0:32]<<26 in -0x2000400..0x2000400, sp+1296[0:32]<<51 in -0x4000800..0x4000800, sp+1304[0:32]<<77 in -0x2000400..0x2000400, sp+1312[0:32]<<102 in -0x4000800..0x4000800  (arm64-points.qi:cut_affine_addend+3) */
 	/* prove 2: cut t = sp+1320[0:32]<<128 in -0x2000400..0x2000400, sp+1328[0:32]<<153 in -0x4000800..0x4000800, sp+1336[0:32]<<179 in -0x2000400..0x2000400, sp+1344[0:32]<<204 in -0x4000800..0x4000800, sp+1352[0:32]<<230 in -0x2000400..0x2000400  (arm64-points.qi:cut_affine_addend+3) */
-	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (arm64-comb.qi:multiply_base+28) */
-	/* prove 2: join  (arm64-comb.qi:multiply_base+29) */
+	/* prove 2: claim (minus, plus, t) == signed_comb(teeth, 5, 3, position - position % 3)[:3] mod P25519  (curve.qi:claim_comb+1) */
+	/* prove 2: join  (curve.qi:claim_comb+2) */
 	/* prove 2: end */
 
 /* The combs */
-	bl .Ladd_to_point                           /* call add_to_point  (arm64-comb.qi:multiply_base+31) */
-	ldr x1, [sp, #32]                           /* comb = kept_comb  (arm64-comb.qi:multiply_base+32) */
-	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+33) */
-	add x0, x0, #15                             /* position += 15  (arm64-comb.qi:multiply_base+34) */
-	cmp x0, #255                                /* unsigned<? position - 255  (arm64-comb.qi:multiply_base+35) */
-	b.lo .Lnext_comb                            /* goto next_comb if unsigned<  (arm64-comb.qi:multiply_base+36) */
-	subs x0, x0, #256                           /* negative? position -= 256  (arm64-comb.qi:multiply_base+37) */
-	b.mi .Ldone                                 /* goto done if negative  (arm64-comb.qi:multiply_base+38) */
-	str x0, [sp, #16]                           /* kept_position = position  (arm64-comb.qi:multiply_base+39) */
-	bl .Ldouble_point                           /* call double_point  (arm64-comb.qi:multiply_base+40) */
-	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+41) */
-	b .Lnext_pass                               /* goto next_pass  (arm64-comb.qi:multiply_base+42) */
+	bl .Ladd_to_point                           /* call add_to_point  (arm64-comb.qi:multiply_base+30) */
+	ldr x1, [sp, #32]                           /* comb = kept_comb  (arm64-comb.qi:multiply_base+31) */
+	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+32) */
+	add x0, x0, #15                             /* position += 15  (arm64-comb.qi:multiply_base+33) */
+	cmp x0, #255                                /* unsigned<? position - 255  (arm64-comb.qi:multiply_base+34) */
+	b.lo .Lnext_comb                            /* goto next_comb if unsigned<  (arm64-comb.qi:multiply_base+35) */
+	subs x0, x0, #256                           /* negative? position -= 256  (arm64-comb.qi:multiply_base+36) */
+	b.mi .Ldone                                 /* goto done if negative  (arm64-comb.qi:multiply_base+37) */
+	str x0, [sp, #16]                           /* kept_position = position  (arm64-comb.qi:multiply_base+38) */
+	bl .Ldouble_point                           /* call double_point  (arm64-comb.qi:multiply_base+39) */
+	ldr x0, [sp, #16]                           /* position = kept_position  (arm64-comb.qi:multiply_base+40) */
+	b .Lnext_pass                               /* goto next_pass  (arm64-comb.qi:multiply_base+41) */
 .Ldone:
-	ldr x30, [sp, #8]                           /* return_address = way_back  (arm64-comb.qi:multiply_base+44) */
+	ldr x30, [sp, #8]                           /* return_address = way_back  (arm64-comb.qi:multiply_base+43) */
 	ret                                         /* return  (arm64-comb.qi:multiply_base+0) */
 	.cfi_endproc
 	.size qk_ed25519_neon.multiply_base, . - qk_ed25519_neon.multiply_base

@@ -6,6 +6,7 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
@@ -14,13 +15,19 @@ from . import PROJECT
 from .files import Verdict, prove_file
 
 
-def _stamp(file: Path, folder: Path) -> Path:
-    """Named after all that a proof depends on."""
+@cache
+def _prover_digest() -> bytes:
     sources = sorted(path for name in ("prover", "kernelfile") for path in PROJECT.glob(f"tools/{name}/**/*.[pa]*"))
     digest = hashlib.sha256(version("z3-solver").encode())
-    for each in [file, *(each for each in sources if each.suffix != ".pyc")]:
-        digest.update(hashlib.sha256(each.read_bytes()).digest())
-    return folder / digest.hexdigest()
+    for each in sources:
+        if each.suffix != ".pyc":
+            digest.update(hashlib.sha256(each.read_bytes()).digest())
+    return digest.digest()
+
+
+def _stamp(file: Path, folder: Path) -> Path:
+    """Named after all that a proof depends on."""
+    return folder / hashlib.sha256(_prover_digest() + file.read_bytes()).hexdigest()
 
 
 def _options() -> argparse.Namespace:

@@ -47,7 +47,6 @@ class Machine:
     vector_bits: ClassVar[int]
     stack_pointer: ClassVar[int]
     arguments: ClassVar[tuple[int, ...]]
-    result: ClassVar[int] = 0
     link: ClassVar[int | None]
 
     def __init__(self, memory: Memory) -> None:
